@@ -1,0 +1,28 @@
+"""SVMs with robust losses, and the solvers behind them.
+
+Names are imported on first use, so that the app starts without waiting for scikit-learn.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from qtpsvm import losses
+from qtpsvm.errors import InputError
+from qtpsvm.models import MODELS
+
+_HOMES = {
+    "read_dataset": "qtpsvm.data.reader",
+    **{model.estimator: "qtpsvm.estimators" for model in MODELS.values()},
+}
+__all__ = ["InputError", "losses"]
+__all__.extend(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'qtpsvm' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""The Streamlit pages, and the live stage that they stand on."""
