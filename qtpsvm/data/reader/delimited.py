@@ -1,0 +1,72 @@
+"""Text with a separator between cells: CSV, TSV and columns set apart by spaces."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from qtpsvm.data.reader.header import Row, is_comment, usual_width
+from qtpsvm.data.reader.numbers import is_missing, looks_numeric
+from qtpsvm.data.reader.report import quote
+from qtpsvm.data.reader.table import SAMPLE_ROWS, Table, lay_out, non_empty
+from qtpsvm.errors import InputError
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+
+
+def read(
+    lines: list[str], header: bool | int | None, separator: str | None, skip_ragged: bool
+) -> Table:
+    if separator is None:
+        sample = list(islice((line for line in lines if line.strip()), SAMPLE_ROWS))
+        separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
+    elif len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"The separator must be one character, and not {quote(separator)}.")
+    form = f"Text separated by {SEPARATORS.get(separator, quote(separator))}"
+    table = lay_out(form, split(lines, separator), header, skip_ragged)
+    table.european = separator == ";"
+    return table
+
+
+def _merit(sample: list[str], separator: str) -> float:
+    """The right separator gives rows of one width, and cells that are numbers."""
+    if not any(separator in line or (separator == " " and "\t" in line) for line in sample):
+        return 0.0
+    try:
+        rows = [row for _, row in non_empty(enumerate(_reader(sample, separator)))]
+    except csv.Error:
+        return 0.0
+    width = usual_width([row for row in rows if not is_comment(row)])
+    even = [row for row in rows if len(row) == width]
+    if width < 2:
+        return 0.0
+    cells = [cell for row in even[-30:] for cell in row[:30]]
+    numbers = sum(looks_numeric(cell) or is_missing(cell) for cell in cells) / len(cells)
+    # Spaces occur inside ordinary cells too, so they must win clearly.
+    return len(even) / len(rows) * (1 + numbers) * (0.9 if separator == " " else 1)
+
+
+def _reader(lines: Sequence[str], separator: str, **dialect: Any) -> Any:
+    spaced = (line.replace("\t", " ").strip() for line in lines)
+    source = spaced if separator == " " else lines
+    return csv.reader(source, delimiter=separator, skipinitialspace=True, **dialect)
+
+
+def split(lines: Sequence[str], separator: str, **dialect: Any) -> Iterator[tuple[int, Row]]:
+    """Each row, with the number of the line on which it starts."""
+    reader = _reader(lines, separator, **dialect)
+    done = 0
+    try:
+        for row in reader:
+            # A quoted cell may hold line breaks, but not whole rows.
+            if reader.line_num > done + 1 and row:
+                inside = lines[done : reader.line_num]
+                if all(line.count(separator) >= len(row) - 1 for line in inside if line.strip()):
+                    raise csv.Error
+            yield done + 1, row
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"Line {done + 1} opens a quotation mark that it does not close, or has a vast cell: "
+            f"{quote(lines[done].strip())}. Correct that line."
+        ) from None

@@ -1,0 +1,91 @@
+"""Find where the table starts in the first rows of a file, and whether it has a header."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from qtpsvm.data.reader.categories import is_label_name
+from qtpsvm.data.reader.numbers import is_missing, looks_numeric
+
+Row = list[str]
+MAX_TITLE_ROWS = 50
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest number of cells, among rows that have several."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return widths.most_common(1)[0][0] if widths else 1
+
+
+def filled(row: Row) -> int:
+    return sum(not is_missing(cell) for cell in row)
+
+
+def is_comment(row: Row) -> bool:
+    """'# made by' is a comment. '#12' and '#N/A' are cells, unless they stand alone."""
+    first = row[0].strip()
+    return first.startswith("#") and (first[1:2] in ("", " ", "#") or len(row) == 1)
+
+
+def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
+    """The index of the table's first row, and whether that row names the columns."""
+    width = usual_width(rows)
+    body = [row for row in rows if len(row) == width]
+    columns = [[c for c in cells if not is_missing(c)] for cells in zip(*body[-30:], strict=True)]
+    numeric = [i for i, cells in enumerate(columns) if _mostly_numbers(cells[1:] or cells)]
+    in_use = sum(map(bool, columns))
+
+    def spans(row: Row) -> bool:
+        return filled(row) > max(1, in_use / 2)
+
+    def is_data(row: Row) -> bool:
+        cells = [row[i] for i in numeric if i < len(row) and not is_missing(row[i])]
+        if is_comment(row) or not spans(row):
+            return False
+        return _mostly_numbers(cells) if numeric else len(row) == width
+
+    top = rows[:MAX_TITLE_ROWS]
+    first = next((i for i, row in enumerate(top) if is_data(row)), len(top))
+    # A comment can hold the names, as numpy.savetxt writes them, but only if their number fits.
+    named = [
+        i
+        for i, row in enumerate(top[:first])
+        if spans(row) and (not is_comment(row) or len(row) - (row[0].strip() == "#") == width)
+        if not _mostly_numbers(row) and (abs(len(row) - width) <= 1 or i == first - 1)
+    ]
+    if named and first < len(top):
+        return max(named, key=lambda i: (not is_comment(rows[i]), filled(rows[i]), i)), True
+    if first == len(top):
+        first = next((i for i, row in enumerate(top) if spans(row)), 0)
+    if _stands_out(rows[first], [row for row in rows[first + 1 :] if len(row) == width], numeric):
+        return first, True
+    # A row that holds a number may be a damaged row of data, so it is never taken for a title.
+    early = (
+        i for i in range(first) if not is_comment(rows[i]) and any(map(looks_numeric, rows[i]))
+    )
+    return next(early, first), False
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(looks_numeric, cells)) >= len(cells) > 0
+
+
+def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
+    """Whether a row that could pass for data is a header: '0,1,2,class', or text above text."""
+    columns = [Counter(c.strip().lower() for c in cells) for cells in zip(*below, strict=True)]
+    pairs = list(zip((cell.strip().lower() for cell in row), columns, strict=False))
+    if not pairs:
+        return not any(map(looks_numeric, row))
+    new = [(c, seen) for c, seen in pairs if not (c in seen or is_missing(c) or looks_numeric(c))]
+    if any(is_label_name(cell) for cell, _ in new):
+        return True
+    if not numeric:
+        return 2 * len(new) > len(pairs)
+    # Words above columns that hold only a few values, each of them several times.
+    few = [seen for seen in columns if len(seen) > 1 and min(seen.values()) > 2]
+    if few and all(any(seen is other for _, other in new) for seen in few):
+        return True
+    # The numbers 0, 1, 2, ... that pandas gives to unnamed columns, above other kinds of value.
+    counted = [cell.strip() for cell in row if looks_numeric(cell)]
+    counts_up = len(counted) > 1 and counted == [str(i) for i in range(len(counted))]
+    whole = all(cell.strip().isdigit() for other in below[:5] for cell in other[1:-1] or other)
+    return counts_up and (len(counted) > 4 or (len(counted) > 2 and not whole) or bool(new))
