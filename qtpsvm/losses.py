@@ -1,0 +1,225 @@
+"""Losses ℓ(u) of the margin u = y(wᵀx + b), each a weighted sum of one ramp.
+
+``value``, ``slope`` and ``curvature`` take a number or an array of any shape, and keep the shape.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from qtpsvm.arrays import Floats
+from qtpsvm.checks import require
+from qtpsvm.errors import InputError
+from qtpsvm.ramps import Kink, PowerRamp, Ramp, SoftRamp
+
+LEFT, RIGHT = -1, 1
+
+
+class Term(NamedTuple):
+    """weight · R(side · (u − corner)), belonging to part 1, 2 or 3 of ℓ = ℓ₁ − ℓ₂ − ℓ₃."""
+
+    side: int
+    corner: float
+    weight: float = 1.0
+    part: int = 1
+
+
+@dataclass(frozen=True)
+class Loss:
+    """ℓ = ℓ₁ − ℓ₂ − ℓ₃, where each part is convex. A convex loss has only ℓ₁."""
+
+    ramp: Ramp
+    terms: tuple[Term, ...]
+
+    def value(self, u: ArrayLike) -> Floats:
+        """ℓ(u)."""
+        return self._sum(self.ramp(self._arguments(u))[0], self._weights, u)
+
+    def slope(self, u: ArrayLike) -> Floats:
+        """ℓ′(u)."""
+        return self._sum(self.ramp(self._arguments(u))[1], self._weights * self._sides[:, 0], u)
+
+    def curvature(self, u: ArrayLike) -> Floats:
+        """ℓ″(u). It jumps at some knots; there it is one of the two limits."""
+        return self._sum(self.ramp.curvature(self._arguments(u)), self._weights, u)
+
+    def split(self, u: Floats) -> tuple[Floats, Floats]:
+        """What a solver needs from m margins, in one pass.
+
+        Returns the sums of ℓ₁ − ℓ₃ and of ℓ₂, shape (2,), and their slopes, shape (2, m).
+        """
+        values, slopes = self.ramp(self._sides * u - self._offsets)
+        for_values, for_slopes = self._split_weights
+        return for_values @ values.sum(axis=1), for_slopes @ slopes
+
+    @cached_property
+    def knots(self) -> Floats:
+        """The margins at which the formula changes, in order. Some may coincide."""
+        return np.sort(
+            [
+                corner + side * joint
+                for corner, side in {(t.corner, t.side) for t in self.terms}
+                for joint in self.ramp.joints
+                # Two ramps that meet back to back share their corner.
+                if joint or side == LEFT or corner not in self._left_corners
+            ]
+        )
+
+    @cached_property
+    def parts(self) -> tuple["Loss", "Loss", "Loss"]:
+        """The convex parts (ℓ₁, ℓ₂, ℓ₃)."""
+        first, second, third = (
+            Loss(self.ramp, tuple(t._replace(part=1) for t in self.terms if t.part == part))
+            for part in (1, 2, 3)
+        )
+        return first, second, third
+
+    @property
+    def convex(self) -> bool:
+        return all(term.part == 1 for term in self.terms)
+
+    @property
+    def smooth(self) -> bool:
+        """Whether the slope is continuous."""
+        return not isinstance(self.ramp, Kink)
+
+    @property
+    def bounded(self) -> bool:
+        return bool(np.isfinite(self.plateaus).all())
+
+    @cached_property
+    def plateaus(self) -> tuple[float, float]:
+        """The margins beyond which the loss is flat, on the left and on the right (or ∓∞)."""
+
+        def edge(side: int) -> float:
+            rise = self._weights[self._sides[:, 0] == side].sum()
+            if rise != 0 or not len(self.knots):
+                return side * np.inf
+            return float(self.knots[0 if side == LEFT else -1])
+
+        return edge(LEFT), edge(RIGHT)
+
+    @property
+    def steepest(self) -> float:
+        """A bound on |ℓ′|, reached by the truncated losses and the hinge."""
+        return self.ramp.steepest * max(term.weight for term in self.terms)
+
+    @property
+    def sharpest(self) -> float:
+        """A bound on |ℓ″|."""
+        return self.ramp.sharpest * max(term.weight for term in self.terms)
+
+    def at_unit_slope(self) -> "Loss":
+        """The same shape with steepest slope 1: ℓ_qtp/δ², and every other loss unchanged."""
+        terms = tuple(t._replace(weight=t.weight / self.steepest) for t in self.terms)
+        return replace(self, terms=terms)
+
+    def rounded(self, delta: float) -> "Loss":
+        """The same terms on the ramp R₂: how a kinked loss is trained."""
+        return replace(self, ramp=PowerRamp(2, delta))
+
+    def _arguments(self, u: ArrayLike) -> Floats:
+        # On a plateau the ramps cancel, badly if they are large, so stay just past its edge.
+        left, right = self.plateaus
+        margins = np.asarray(u, dtype=float).ravel().clip(left - 0.5, right + 0.5)
+        return self._sides * margins - self._offsets
+
+    @staticmethod
+    def _sum(ramps: Floats, weights: Floats, u: ArrayLike) -> Floats:
+        # Not a matrix product: its fused arithmetic would leave 1e-18 where terms cancel.
+        return (weights[:, None] * ramps).sum(axis=0).reshape(np.shape(u)) + 0.0
+
+    @cached_property
+    def _left_corners(self) -> set[float]:
+        return {term.corner for term in self.terms if term.side == LEFT}
+
+    @cached_property
+    def _sides(self) -> Floats:
+        return np.array([term.side for term in self.terms], dtype=float).reshape(-1, 1)
+
+    @cached_property
+    def _offsets(self) -> Floats:
+        return np.array([term.side * term.corner for term in self.terms]).reshape(-1, 1)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.array([t.weight if t.part == 1 else -t.weight for t in self.terms])
+
+    @cached_property
+    def _split_weights(self) -> tuple[Floats, Floats]:
+        second = np.array([term.part == 2 for term in self.terms])
+        weights = np.array([self._weights * ~second, -self._weights * second])
+        return weights, weights * self._sides.T
+
+
+def qtp(theta1: float, theta2: float, delta: float, tau: float) -> Loss:
+    """The quartic truncated pinball loss, with R = R₄:
+
+    ℓ₁ = R(1 − u) + τR(u − 1),  ℓ₂ = R(1 − θ₁ − u),  ℓ₃ = τR(u − 1 − θ₂).
+    """
+    return _truncated_pinball(4, theta1, theta2, delta, tau)
+
+
+def htp(theta1: float, theta2: float, delta: float, tau: float) -> Loss:
+    """The Huberized truncated pinball loss: the terms of :func:`qtp` with R = R₂."""
+    return _truncated_pinball(2, theta1, theta2, delta, tau)
+
+
+def hinge() -> Loss:
+    """(1 − u)₊."""
+    return Loss(Kink(), (Term(LEFT, 1.0),))
+
+
+def pinball(tau: float) -> Loss:
+    """(1 − u)₊ + τ(u − 1)₊."""
+    return generalised_pinball(tau, 0.0)
+
+
+def generalised_pinball(tau: float, epsilon: float) -> Loss:
+    """(1 − ε − u)₊ + τ(u − 1 − ε)₊: the pinball, with no charge within ε of the margin."""
+    require("tau", tau, 0, 1)
+    require("epsilon", epsilon, 0, 1)
+    return Loss(Kink(), (Term(LEFT, 1 - epsilon), Term(RIGHT, 1 + epsilon, tau)))
+
+
+def truncated_hinge(theta1: float) -> Loss:
+    """(1 − u)₊ − (1 − θ₁ − u)₊."""
+    require("theta1", theta1, strict=True)
+    return Loss(Kink(), (Term(LEFT, 1.0), Term(LEFT, 1 - theta1, part=2)))
+
+
+def smooth_hinge(sigma: float) -> Loss:
+    """((1 − u) + √((1 − u)² + σ²))/2."""
+    require("sigma", sigma, strict=True)
+    return replace(hinge(), ramp=SoftRamp(sigma))
+
+
+def huberized_hinge(delta: float) -> Loss:
+    """R₂(1 − u)."""
+    require("delta", delta, strict=True)
+    return hinge().rounded(delta)
+
+
+def smooth_pinball(delta: float, tau: float) -> Loss:
+    """R₂(1 − u) + τR₂(u − 1)."""
+    return smooth_generalised_pinball(delta, tau, 0.0)
+
+
+def smooth_generalised_pinball(delta: float, tau: float, epsilon: float) -> Loss:
+    """R₂(1 − ε − u) + τR₂(u − 1 − ε)."""
+    require("delta", delta, strict=True)
+    return generalised_pinball(tau, epsilon).rounded(delta)
+
+
+def _truncated_pinball(p: int, theta1: float, theta2: float, delta: float, tau: float) -> Loss:
+    for name, value in (("theta1", theta1), ("theta2", theta2), ("delta", delta)):
+        require(name, value, strict=True)
+    if delta > min(theta1, theta2):
+        raise InputError(
+            f"delta must be at most min(theta1, theta2) = {min(theta1, theta2):g}; got {delta:g}."
+        )
+    cuts = Term(LEFT, 1 - theta1, part=2), Term(RIGHT, 1 + theta2, tau, part=3)
+    return Loss(PowerRamp(p, delta), pinball(tau).terms + cuts)

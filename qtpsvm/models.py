@@ -1,1 +1,78 @@
-MODELS = {}
+"""The ten SVMs that the paper discusses. Each row becomes an estimator and a choice on the pages."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from qtpsvm import losses
+from qtpsvm.losses import Loss
+
+PAPER = {
+    "theta1": 0.9,
+    "theta2": 0.9,
+    "delta": 0.9,
+    "tau": 0.5,
+    "lambda1": 5e-4,
+    "lambda2": 1.0,
+    "lambda3": 1.0,
+}
+"""The paper's settings. It does not state θ₁, θ₂ and δ; these come closest to its Table 1."""
+
+DEFAULTS = {**PAPER, "epsilon": 0.2, "sigma": 0.5}
+
+
+@dataclass(frozen=True)
+class Model:
+    """A loss with its names, its solver and its look."""
+
+    name: str
+    title: str
+    make: Callable[..., Loss]
+    latex: str
+    colour: str
+    dash: str
+    solver: str = "apgs"
+
+    @property
+    def estimator(self) -> str:
+        """The name of its scikit-learn class."""
+        return self.name.removesuffix("M") + "C"
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.make).parameters)
+
+    def loss(self, settings: Mapping[str, Any]) -> Loss:
+        """The loss at those of ``settings`` that it uses."""
+        return self.make(*(settings[name] for name in self.parameters))
+
+
+def _truncated(p: int) -> str:
+    return rf"R_{p}(1-u)+\tau R_{p}(u-1)-R_{p}(1-\theta_1-u)-\tau R_{p}(u-1-\theta_2)"
+
+
+# fmt: off
+MODELS = {
+    "hinge": Model("HSVM", "hinge", losses.hinge, r"(1-u)_+", "ink", "dot"),
+    "pinball": Model("PSVM", "pinball", losses.pinball,
+                     r"(1-u)_+ +\tau(u-1)_+", "green", "dashdot"),
+    "gpinball": Model("GPSVM", "generalised pinball", losses.generalised_pinball,
+                      r"(1-\varepsilon-u)_+ +\tau(u-1-\varepsilon)_+", "sky", "longdash"),
+    "shinge": Model("SHSVM", "smooth hinge", losses.smooth_hinge,
+                    r"\frac{1}{2}\left(1-u+\sqrt{(1-u)^2+\sigma^2}\right)", "grey", "2px,7px"),
+    "spinball": Model("SPSVM", "smooth pinball", losses.smooth_pinball,
+                      r"R_2(1-u)+\tau R_2(u-1)", "gold", "12px,3px,3px,3px,3px,3px"),
+    "sgpinball": Model("SGPSVM", "smooth generalised pinball", losses.smooth_generalised_pinball,
+                       r"R_2(1-\varepsilon-u)+\tau R_2(u-1-\varepsilon)", "orange", "5px,9px"),
+    "ramp": Model("RSVM", "truncated hinge", losses.truncated_hinge,
+                  r"(1-u)_+ -(1-\theta_1-u)_+", "purple", "longdashdot"),
+    "hhinge": Model("HHSVM", "Huberized hinge", losses.huberized_hinge,
+                    r"R_2(1-u)", "ink", "22px,4px"),
+    "htp": Model("HTPSVM", "Huberized truncated pinball", losses.htp,
+                 _truncated(2), "red", "dash", solver="apg"),
+    "qtp": Model("QTPSVM", "quartic truncated pinball", losses.qtp,
+                 _truncated(4), "blue", "solid", solver="bapgs"),
+}
+# fmt: on

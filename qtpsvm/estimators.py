@@ -1,0 +1,144 @@
+"""scikit-learn classifiers, one for each row of ``models.MODELS``: QTPSVC, HTPSVC, HSVC, …"""
+
+import warnings
+from dataclasses import make_dataclass
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from qtpsvm.arrays import Floats
+from qtpsvm.checks import require
+from qtpsvm.errors import InputError
+from qtpsvm.models import DEFAULTS, MODELS, Model
+from qtpsvm.penalty import LAMBDAS, Penalty
+from qtpsvm.problem import Problem, signed_rows
+from qtpsvm.solvers.result import MAX_ITER, TOL
+from qtpsvm.solvers.training import train
+
+
+class ZeroWeightsWarning(ConvergenceWarning):
+    """The fit ended at w = 0, so it gives every point the same class."""
+
+
+class LinearSVM(ClassifierMixin, BaseEstimator):
+    """A binary linear classifier minimising mean ℓ(y(wᵀx + b)) + λ₁‖w‖₁ + λ₂‖w‖²/2 + λ₃b²/2.
+
+    It does not scale its input: put a ``StandardScaler`` before it.
+
+    Parameters
+    ----------
+    theta1, theta2, delta, tau, epsilon, sigma : float
+        The shape of the loss. Each class takes those that its loss uses.
+    lambda1, lambda2, lambda3 : float
+        The penalty's weights, each 0 or more.
+    penalty : {"elasticnet", "l2", "l1"}
+        "l2" ignores ``lambda1``; "l1" ignores ``lambda2`` and ``lambda3``.
+    tol : float
+        The relative change in the objective and in (w, b) at which to stop.
+    max_iter : int
+        The cap on each run of the solver.
+
+    Attributes
+    ----------
+    coef_ : array of shape (1, n_features)
+    intercept_ : array of shape (1,)
+    classes_ : array of shape (2,)
+        ``classes_[1]`` is predicted where wᵀx + b > 0.
+    n_iter_ : int
+    objective_ : float
+    residual_ : float
+        The distance from stationarity.
+    stop_reason_ : {"converged", "max_iter", "diverged"}
+    """
+
+    model: ClassVar[Model]
+    tol: float
+    max_iter: int
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        settings = self.get_params()
+        loss, penalty = self.model.loss(settings), Penalty.of(settings)
+        require("tol", self.tol, strict=True)
+        if not isinstance(self.max_iter, Integral) or self.max_iter < 1:
+            raise InputError(f"max_iter must be a whole number, 1 or more; got {self.max_iter!r}.")
+
+        rows, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        check_classification_targets(labels)
+        classes = np.unique(labels)
+        if len(classes) == 1:
+            raise InputError("y has only one class, and an SVM needs two.")
+        if len(classes) > 2:
+            raise InputError(
+                f"Only binary classification is supported. y has {len(classes)} classes; "
+                "choose two, or wrap this estimator in OneVsRestClassifier."
+            )
+
+        signs = np.where(labels == classes[1], 1.0, -1.0)
+        problem = Problem(signed_rows(rows, signs), loss, penalty)
+        result = train(problem, self.model.solver, tol=self.tol, max_iter=self.max_iter)
+        self.classes_ = classes
+        self.coef_, self.intercept_ = result.x[None, :-1] + 0.0, result.x[-1:] + 0.0
+        self.n_iter_, self.objective_ = result.iterations, result.F
+        self.residual_, self.stop_reason_ = result.residual, result.reason
+        self._warn_of_failure()
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """wᵀx + b for each row."""
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False) @ self.coef_[0] + self.intercept_[0]
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    def _warn_of_failure(self) -> None:
+        name = type(self).__name__
+        if self.stop_reason_ != "converged":
+            warnings.warn(
+                f"{name} did not converge in {self.n_iter_} iterations (residual "
+                f"{self.residual_:.1e}). Standardise the features, or raise max_iter or lambda2.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+        # The penalty alone shrinks w towards 0 without ever arriving, so allow for the tolerance.
+        elif np.abs(self.coef_).max() <= self.tol:
+            warnings.warn(
+                f"{name} ended at w = 0, so it gives every point the same class. The penalty "
+                "outweighs the loss: lower lambda1 and lambda2, or standardise the features.",
+                ZeroWeightsWarning,
+                stacklevel=3,
+            )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def _estimator(model: Model) -> type[LinearSVM]:
+    """The class for ``model``. scikit-learn reads its parameters from the generated __init__."""
+    numbers = [(name, float, DEFAULTS[name]) for name in (*model.parameters, *LAMBDAS)]
+    options = [("penalty", str, "elasticnet"), ("tol", float, TOL), ("max_iter", int, MAX_ITER)]
+    doc = f"{model.name}: the SVM with the {model.title} loss.\n\n    {LinearSVM.__doc__}"
+    cls = make_dataclass(
+        model.estimator,
+        [*numbers, *options],
+        bases=(LinearSVM,),
+        namespace={"model": model, "__doc__": doc},
+        eq=False,
+        repr=False,
+        kw_only=True,
+    )
+    cls.__module__ = __name__
+    return cls
+
+
+globals().update({model.estimator: _estimator(model) for model in MODELS.values()})

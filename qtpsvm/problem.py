@@ -1,0 +1,96 @@
+"""The training problem, eq. (3.1): F = f + P₁ − P₂ over x = (w, b).
+
+f = mean(ℓ₁ − ℓ₃) is smooth, P₁ is the penalty, and P₂ = mean ℓ₂ is convex.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.losses import Loss
+from qtpsvm.penalty import Penalty
+
+
+class Point(NamedTuple):
+    """A value of x, with everything that one pass over the data says about it."""
+
+    x: Floats
+    u: Floats  # the margins
+    f: float
+    F: float
+    f_slopes: Floats  # (ℓ₁ − ℓ₃)′(u)
+    p2_slopes: Floats  # ℓ₂′(u)
+
+
+def signed_rows(X: Floats, y: Floats) -> Floats:
+    """The matrix A with rows yᵢ(xᵢ, 1), for labels ±1. The margins are A @ x."""
+    A = np.empty((len(y), X.shape[1] + 1), order="F")
+    for first in range(0, len(y), 4096):  # by blocks that stay in cache while they are transposed
+        rows = slice(first, first + 4096)
+        np.multiply(X[rows], y[rows, None], out=A[rows, :-1])
+    A[:, -1] = y
+    return A
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """F(x) = mean ℓ(A x) + P₁(x), with A from :func:`signed_rows`."""
+
+    A: Floats
+    loss: Loss
+    penalty: Penalty
+
+    @property
+    def zero(self) -> Floats:
+        return np.zeros(self.A.shape[1])
+
+    def at(self, x: Floats, u: Floats | None = None) -> Point:
+        """Evaluate at ``x``. Pass its margins ``u`` where they are known, to save a product."""
+        if u is None:
+            u = self.A @ x
+        sums, slopes = self.loss.split(u)
+        f, p2 = sums.tolist()
+        m = len(u)
+        return Point(x, u, f / m, (f - p2) / m + self.penalty.value(x), slopes[0], slopes[1])
+
+    def mix(self, theta: float, z: Floats, z_margins: Floats, x: Point) -> Point:
+        """Evaluate at θz + (1 − θ)x. Margins are linear, so they mix in the same way."""
+        if theta == 1:
+            return self.at(z, z_margins)
+        return self.at(theta * z + (1 - theta) * x.x, theta * z_margins + (1 - theta) * x.u)
+
+    def pull(self, slopes: Floats) -> Floats:
+        """The gradient in x of a mean of losses that have these slopes at the margins."""
+        return slopes @ self.A / len(slopes)
+
+    def gradient(self, point: Point) -> Floats:
+        """The gradient of the mean loss, ∇f − ∇P₂."""
+        return self.pull(point.f_slopes - point.p2_slopes)
+
+    def f_hessian(self, x: Floats) -> Floats:
+        """∇²f(x)."""
+        first, _, third = self.loss.parts
+        u = self.A @ x
+        return (self.A.T * (first.curvature(u) - third.curvature(u))) @ self.A / len(u)
+
+    def objective(self, x: Floats) -> float:
+        """F(x), free of cancellation however large the margins are."""
+        return float(self.loss.value(self.A @ x).mean()) + self.penalty.value(x)
+
+    def residual(self, point: Point) -> float:
+        """How far ``point`` is from stationary: 0 exactly where 0 ∈ ∂F."""
+        return self.penalty.residual(point.x, self.gradient(point))
+
+    def is_flat(self, x: Floats) -> bool:
+        """Whether no point pulls at all, every margin lying on a flat piece of the loss."""
+        return bool(np.abs(self.loss.slope(self.A @ x)).max() <= 1e-12 * self.loss.steepest)
+
+    @cached_property
+    def lipschitz(self) -> float:
+        """max|ℓ″| · ‖A‖₂²/m, a Lipschitz constant of the mean loss's gradient."""
+        m, d = self.A.shape
+        gram = self.A.T @ self.A if d <= m else self.A @ self.A.T
+        return self.loss.sharpest * float(np.linalg.eigvalsh(gram)[-1]) / m

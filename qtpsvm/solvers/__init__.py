@@ -1,0 +1,1 @@
+"""BAPGs, its Euclidean case APGs, and APG. ``training.train`` picks the one for a model."""

@@ -1,0 +1,57 @@
+"""APG for non-convex problems (Li, Zhou, Liang and Varshney, 2017): the paper's HTPSVM solver.
+
+With g the whole mean loss and L its Lipschitz constant:
+
+    xᵏ⁺¹ = prox(yᵏ − ∇g(yᵏ)/L)
+    v    = xᵏ⁺¹ + β(xᵏ⁺¹ − xᵏ),  β = (k + 1)/(k + 4)
+    yᵏ⁺¹ = whichever of xᵏ⁺¹ and v has the lower F
+"""
+
+from time import perf_counter
+
+from qtpsvm.arrays import Floats
+from qtpsvm.problem import Problem
+from qtpsvm.solvers.result import (
+    MAX_ITER,
+    TOL,
+    Reason,
+    Result,
+    Step,
+    barely_moved,
+    nearly_stationary,
+)
+
+
+def apg(
+    problem: Problem,
+    start: Floats,
+    *,
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+    record: bool = False,
+) -> Result:
+    """Minimise F from ``start``, for a smooth loss. F never rises."""
+    began = perf_counter()
+    L = problem.lipschitz
+    x = y = problem.at(start)
+    steps: list[Step] = []
+    reason: Reason = "max_iter"
+    k = 0
+
+    while k < max_iter and reason == "max_iter":
+        k += 1
+        gradient = problem.gradient(y)
+        new = problem.at(problem.penalty.shrink(gradient - L * y.x, L))
+        if record:
+            clock = perf_counter() - began
+            steps.append(
+                Step(x.x, x.x, 1.0, y.x, gradient, problem.zero, L, new.x, new.x, x.F, clock)
+            )
+        if barely_moved(x, new, tol) and nearly_stationary(problem, new, tol):
+            reason = "converged"
+        else:
+            v = problem.mix(1 + k / (k + 3), new.x, new.u, x)
+            y = v if v.F < new.F else new
+        x = new
+
+    return Result(x.x, x.F, reason, problem.residual(x), k, steps)
