@@ -35,7 +35,7 @@ def label_rank(name: str) -> int:
 
 def identity(value: str) -> tuple[float, str]:
     """Equal for spellings of one value, such as 1 and +1.0; sorts numbers first, by size."""
-    text = squeeze(value)
+    text = squeeze(value).removesuffix(".")
     if _NUMBER.fullmatch(text) and len(text) < 30:
         return float(text.replace(",", ".")), ""
     return np.inf, re.sub(r"\d+", lambda digits: f"{digits[0]:0>12}{len(digits[0])}", text)

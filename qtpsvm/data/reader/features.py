@@ -20,7 +20,7 @@ class NumberReader:
     def __init__(self, table: Table, decimal: str | None, missing: frozenset[str]) -> None:
         if decimal not in (None, *_MARK_NAMES):
             raise InputError(f"The decimal mark must be '.' or ',', and not {quote(decimal)}.")
-        self.table, self.missing = table, missing
+        self.table, self.missing, self.chosen = table, missing, decimal
         self.mark = decimal or numbers.decimal_mark(self._sample())
         # Whether 1.234 may be taken at face value.
         self.trust_points = table.typed or (self.mark == "." if self.mark else not table.european)
@@ -61,6 +61,12 @@ class NumberReader:
             bad |= numbers.mask(pc.match_substring(cells, "."))
         if not bad.any():
             return values
+        # A column may differ from the rest of the file, if it does so beyond doubt.
+        own = numbers.decimal_mark(cells.drop_null()[:_SAMPLE_CELLS].to_pylist())
+        if own and own != mark and not self.chosen:
+            values, still_bad = numbers.parse(cells, own)
+            if not still_bad.any():
+                return values
         row = bad.argmax()
         cell = cells[row].as_py()
         if not numbers.looks_numeric(cell):

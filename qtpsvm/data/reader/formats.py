@@ -35,7 +35,7 @@ def open_table(
     skip_ragged  leave out, and report, rows with the wrong number of cells
     """
     limits.check_bytes(len(content))
-    if content.startswith(b"PK\x03\x04"):
+    if workbook.recognises(content):
         return workbook.read(content, header, sheet, skip_ragged)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, content[:1000], re.DOTALL):

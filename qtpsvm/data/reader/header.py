@@ -1,9 +1,9 @@
 """Find where the table starts in the first rows of a file, and whether it has a header."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from qtpsvm.data.reader.categories import is_label_name
+from qtpsvm.data.reader.categories import identity, is_label_name
 from qtpsvm.data.reader.numbers import is_missing, looks_numeric
 
 Row = list[str]
@@ -69,6 +69,20 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(looks_numeric, cells)) >= len(cells) > 0
 
 
+def _within(cell: str, column: Iterable[str]) -> bool:
+    values = [identity(other) for other in column if looks_numeric(other)]
+    return bool(values) and min(values) <= identity(cell) <= max(values)
+
+
+def is_units_row(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row under the header is one like 'cm, kg, yes/no', with nothing of the data's."""
+    cells = [(i, cell.strip()) for i, cell in enumerate(row) if not is_missing(cell)]
+    others = {(i, cell.strip()) for other in below for i, cell in enumerate(other)}
+    numeric = {i for i, cell in others if looks_numeric(cell)}
+    alien = not any(looks_numeric(cell) or (i, cell) in others for i, cell in cells)
+    return alien and any(i in numeric for i, _ in cells)
+
+
 def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Whether a row that could pass for data is a header: '0,1,2,class', or text above text."""
     columns = [Counter(c.strip().lower() for c in cells) for cells in zip(*below, strict=True)]
@@ -82,7 +96,9 @@ def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
         return 2 * len(new) > len(pairs)
     # Words above columns that hold only a few values, each of them several times.
     few = [seen for seen in columns if len(seen) > 1 and min(seen.values()) > 2]
-    if few and all(any(seen is other for _, other in new) for seen in few):
+    inside = [_within(cell, seen) for cell, seen in pairs if looks_numeric(cell)]
+    worded = few and all(any(seen is other for _, other in new) for seen in few)
+    if worded and 2 * sum(inside) < max(len(inside), 1):
         return True
     # The numbers 0, 1, 2, ... that pandas gives to unnamed columns, above other kinds of value.
     counted = [cell.strip() for cell in row if looks_numeric(cell)]

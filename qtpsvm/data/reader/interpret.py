@@ -118,6 +118,8 @@ def interpret(
     counts = {labels.values[code]: int((labels.codes[used] == code).sum()) for code in order}
     if emptied := [quote(value) for value, count in counts.items() if not count]:
         raise InputError(f"Every row of class {listing(emptied)} has a missing value.")
+    if lone := [quote(value) for value, count in counts.items() if count == 1]:
+        notes.append(f"These classes have only one row, and may be slips: {listing(lone)}.")
     gaps = {column: int(np.isnan(values[used]).sum()) for column, values in columns.items()}
     spread_values = {column: encoded[column] for column in encoded if column in spread}
     X, feature_names = _stack(columns, spread_values, used)

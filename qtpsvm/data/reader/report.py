@@ -41,7 +41,7 @@ class Report:
 
     def facts(self) -> dict[str, str]:
         """Topic → plain text. The text quotes the file, so it must never be shown as markup."""
-        counts = (f"{name} ({count:,} rows)" for name, count in self.class_counts.items())
+        counts = (f"{name} ({count:,})" for name, count in self.class_counts.items())
         left_out = (f"{name} ({why})" for name, why in self.left_out.items())
         missing = listing(f"{name} ({count:,})" for name, count in self.missing.items())
         skipped = (

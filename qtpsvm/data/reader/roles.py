@@ -18,11 +18,17 @@ _IDENTIFIER = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid)$|^id[\W_]|^(?:index|idx|row(?:[\W_]?(?:names?|number))?|no\.?|nr\.?|#)$"
     rf"|^unnamed: \d|^{re.escape(UNNAMED)}|code.number$)|[a-z](?:Id|ID)$"
 )
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d$)|\d\d?:\d\d")
+_REMARKS = re.compile(r"(?:remark|note|comment)s?", re.IGNORECASE)
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d$)|\d\d?:\d\d"
+    rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d\d|{_MONTH} \d\d?,? \d\d"
+)
 
 
 def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tuple[str, list[str]]:
     """The likeliest label among ``names``, and a note if others were nearly as likely."""
+    names = [name for name in names if not _REMARKS.fullmatch(name)]
     values: dict[str, list[str]] = {}
     for name in names:
         cells = table.columns[name]
@@ -47,7 +53,12 @@ def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tupl
     used = [name for name in names if name in values or _has_content(table.columns[name], markers)]
     first = [name for name in used if not _IDENTIFIER.search(name)][:1]
     last = [name for name in used[-1:] if name in few]
-    worded = [n for n in last if len(values[n]) <= 2 or not numbers.looks_numeric(values[n][0])]
+    worded = [
+        name
+        for name in last
+        if _recurring(table.columns[name], markers) <= 2
+        or not numbers.looks_numeric(values[name][0])
+    ]
     ends = [name for name in used[-1:] + first if name in values]
     repeating = [name for name in ends if 2 * len(values[name]) <= len(table.lines)]
     candidates = [*worded, *(n for n in first if n in pairs), *last, *pairs[::-1], *repeating]
@@ -58,6 +69,12 @@ def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tupl
         )
     sure = candidates[0] in worded and candidates[0] in pairs
     return candidates[0], [] if sure else _doubt(candidates[0], candidates)
+
+
+def _recurring(cells: pa.Array, markers: frozenset[str]) -> int:
+    """The number of values that occur twice or more: a stray one does not disqualify a label."""
+    codes = categories.categorise(numbers.blank_out(cells, markers)).codes
+    return int((np.bincount(codes[codes >= 0]) > 1).sum())
 
 
 def _is_fraction(value: str) -> bool:
@@ -92,6 +109,8 @@ def useless_text(name: str, cells: pa.Array) -> str | None:
     distinct = len(pc.unique(pc.utf8_lower(known)))
     if all(_DATE.match(cell) for cell in known[:50].to_pylist()):
         return "dates or times"
+    if _REMARKS.fullmatch(name):
+        return "remarks"
     if 2 * distinct > len(known) and _IDENTIFIER.search(name):
         return "an identifier"
     if distinct > MAX_CATEGORIES or (distinct >= 10 and distinct > 0.8 * len(known)):

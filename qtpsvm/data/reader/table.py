@@ -11,7 +11,14 @@ import pyarrow.compute as pc
 
 from qtpsvm.arrays import Ints
 from qtpsvm.data.reader import limits
-from qtpsvm.data.reader.header import MAX_TITLE_ROWS, Row, find_start, is_comment, usual_width
+from qtpsvm.data.reader.header import (
+    MAX_TITLE_ROWS,
+    Row,
+    find_start,
+    is_comment,
+    is_units_row,
+    usual_width,
+)
 from qtpsvm.data.reader.numbers import looks_numeric
 from qtpsvm.data.reader.report import quote
 from qtpsvm.errors import InputError
@@ -20,6 +27,7 @@ Rows = Iterable[tuple[int, Row]]  # each row with its line number
 SAMPLE_ROWS = 150
 BATCH_CELLS = 200_000
 UNNAMED = "(unnamed)"
+TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 @dataclass
@@ -31,7 +39,6 @@ class Table:
     lines: Ints
     skipped: dict[str, list[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    sheets: list[str] = field(default_factory=list)
     label: str | None = None  # the label column, if the format says which it is
     typed: bool = False  # the format itself fixes how plain numbers are written
     european: bool = False  # the layout hints that 1.234 may mean 1234
@@ -66,10 +73,14 @@ def lay_out(form: str, rows: Rows, header: bool | int | None, skip_ragged: bool)
             f"Only one column was found, beginning {quote(head[0][1][0])}. There must be a label "
             "and at least one feature, separated by commas, semicolons, tabs or spaces."
         )
+    units = named and is_units_row(body[0][1], [row for _, row in body[1:]])
+    units_line = [body.pop(0)[0]] if units else []
     table = gather(form, chain(body, rows), names, len(names) if names else width, skip_ragged)
     table.form += f", with the header on line {head[start][0]}" if named else ", with no header"
     if start:
         table.skipped["above the table"] = [line for line, _ in head[:start]]
+    if units_line:
+        table.skipped["of words under the header, taken for units"] = units_line
     if header is None and names and 2 * sum(map(looks_numeric, names)) >= len(names):
         table.notes.append(
             f"Line {head[start][0]} was taken as the header, although it is mostly numbers."
@@ -138,7 +149,7 @@ def _fitting(
                 f"expected: {quote(', '.join(row))}. Correct it, or choose to skip ragged rows."
             )
 
-    remarks: list[tuple[int, Row]] = []  # lone words: footnotes, unless more rows follow
+    remarks: list[tuple[int, Row]] = []  # footnotes or totals, unless more rows follow
     for line, row in rows:
         if "#" in row[0] and is_comment(row) and (len(row) != width or " " in row[0].strip()):
             skipped["holding a comment"].append(line)
@@ -163,6 +174,8 @@ def _repeats(row: Row, names: Row) -> bool:
 
 
 def _is_remark(row: Row, width: int) -> bool:
+    if row[0].strip(" :").lower() in TOTALS:
+        return True
     if len(row) == width and row[-1]:
         return False
     words = [cell for cell in row if cell.strip()]

@@ -3,6 +3,8 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
 
@@ -16,35 +18,64 @@ from qtpsvm.errors import InputError
 
 # The address of a cell that has content, and not only formatting.
 _ADDRESS = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]{1,9}[0-9]{1,12})["'][^<>/]*>""")
+# A number typed as text follows the typist's habits, not the format's.
+_POINT_OR_THOUSANDS = re.compile(r"\s*-?[1-9]\d{0,2}\.\d{3}\s*")
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, CalamineError)
 
 
-def read(content: bytes, header: bool | int | None, sheet: str | None, skip_ragged: bool) -> Table:
+def recognises(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+@contextmanager
+def _opened(content: bytes, measure: bool) -> Iterator[CalamineWorkbook]:
     try:
-        _check_size(content)
-        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            _check_archive(archive, len(content))
+            for member in archive.infolist():
+                # Opening a workbook reads its shared parts, but none of its sheets.
+                if measure or "worksheets/" not in member.filename:
+                    _check_extent(archive, member)
+        yield CalamineWorkbook.from_filelike(BytesIO(content))
+    except _DAMAGED as error:
+        raise InputError(
+            f"The file is a damaged workbook ({quote(error)}). Save it again as xlsx or CSV."
+        ) from None
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """The sheets of a workbook; none for any other kind of file."""
+    if not recognises(content):
+        return []
+    with _opened(content, measure=False) as book:
+        return book.sheet_names
+
+
+def read(content: bytes, header: bool | int | None, sheet: str | None, skip_ragged: bool) -> Table:
+    with _opened(content, measure=True) as book:
         names = book.sheet_names
         if sheet is not None and sheet not in names:
             raise InputError(
                 f"There is no sheet {quote(sheet)}. Choose from {listing(map(quote, names))}."
             )
         page = _fullest(book) if sheet is None else book.get_sheet_by_name(sheet)
-    except _DAMAGED as error:
-        raise InputError(
-            f"The file is a damaged workbook ({quote(error)}). Save it again as xlsx or CSV."
-        ) from None
     if not page.height:
         raise InputError(f"Sheet {quote(page.name)} is empty.")
-    rows = ((n, list(map(_text, row))) for n, row in enumerate(page.iter_rows(), 1))
+    doubtful = False
+
+    def text(value: object) -> str:
+        nonlocal doubtful
+        if type(value) is float:
+            return repr(value).removesuffix(".0")
+        doubtful = doubtful or bool(_POINT_OR_THOUSANDS.fullmatch(str(value)))
+        return str(value)
+
+    rows = ((n, list(map(text, row))) for n, row in enumerate(page.iter_rows(), 1))
     table = lay_out(f"Sheet {quote(page.name)} of a workbook", rows, header, skip_ragged)
-    table.sheets, table.typed = names, True
+    table.typed, table.european = not doubtful, doubtful
     if others := [quote(name) for name in names if name != page.name]:
         table.notes.append(f"These sheets were not read: {listing(others)}.")
     return table
-
-
-def _text(value: object) -> str:
-    return repr(value).removesuffix(".0") if type(value) is float else str(value)
 
 
 def _fullest(book: CalamineWorkbook) -> CalamineSheet:
@@ -55,32 +86,36 @@ def _fullest(book: CalamineWorkbook) -> CalamineSheet:
     return max(map(book.get_sheet_by_name, islice(shown, 50)), key=lambda s: s.height * s.width)
 
 
-def _check_size(content: bytes) -> None:
-    """Calamine allocates the whole rectangle round a sheet's cells, so measure that first."""
-    with zipfile.ZipFile(BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(
-                "The file is a zip archive or another kind of document, not an xlsx workbook. "
-                "Unpack it, or save the table as xlsx or CSV."
-            )
-        unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > min(limits.MAX_UNPACKED_BYTES, max(100 * len(content), 2**24)):
-            raise InputError(
-                f"The workbook unpacks to {unpacked // 2**20:,} MB, which is over the limit for "
-                "a file of its size. Save the sheet as CSV."
-            )
-        for member in archive.infolist():
-            height = width = 0
-            tail = b""
-            with archive.open(member) as part:
-                while block := part.read(2**22):
-                    if addresses := b" ".join(_ADDRESS.findall(tail + block)).upper():
-                        letters = set(addresses.translate(None, b"0123456789").split())
-                        digits = set(addresses.translate(None, bytes(range(65, 91))).split())
-                        height = max(height, *map(int, digits))
-                        width = max(width, *map(_column_number, letters))
-                        limits.check_shape(height, width, slack=MAX_TITLE_ROWS)
-                    tail = block[-1000:]
+def _check_archive(archive: zipfile.ZipFile, packed: int) -> None:
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(
+            "The file is a zip archive or another kind of document, not an xlsx workbook. "
+            "Unpack it, or save the table as xlsx or CSV."
+        )
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > min(limits.MAX_UNPACKED_BYTES, max(100 * packed, 2**24)):
+        raise InputError(
+            f"The workbook unpacks to {unpacked // 2**20:,} MB, which is over the limit for a "
+            "file of its size. Save the sheet as CSV."
+        )
+
+
+def _check_extent(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """Calamine allocates the whole rectangle round a sheet's cells, so measure that first.
+
+    Reading to the end also proves the size that the archive declares.
+    """
+    height = width = 0
+    tail = b""
+    with archive.open(member) as part:
+        while block := part.read(2**22):
+            if addresses := b" ".join(_ADDRESS.findall(tail + block)).upper():
+                letters = set(addresses.translate(None, b"0123456789").split())
+                digits = set(addresses.translate(None, bytes(range(65, 91))).split())
+                height = max(height, *map(int, digits))
+                width = max(width, *map(_column_number, letters))
+                limits.check_shape(height, width, slack=MAX_TITLE_ROWS)
+            tail = block[-1000:]
 
 
 def _column_number(letters: bytes) -> int:
