@@ -41,7 +41,10 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
         cells = [row[i] for i in numeric if i < len(row) and not is_missing(row[i])]
         if is_comment(row) or not spans(row):
             return False
-        return _mostly_numbers(cells) if numeric else len(row) == width
+        if not numeric:
+            return len(row) == width
+        # "Year:, 2024" is half a number, but it leaves cells empty.
+        return _mostly_numbers(cells) and (all(map(looks_numeric, cells)) or filled(row) >= in_use)
 
     top = rows[:MAX_TITLE_ROWS]
     first = next((i for i, row in enumerate(top) if is_data(row)), len(top))
@@ -58,11 +61,12 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
         first = next((i for i, row in enumerate(top) if spans(row)), 0)
     if _stands_out(rows[first], [row for row in rows[first + 1 :] if len(row) == width], numeric):
         return first, True
-    # A row that holds a number may be a damaged row of data, so it is never taken for a title.
-    early = (
-        i for i in range(first) if not is_comment(rows[i]) and any(map(looks_numeric, rows[i]))
-    )
-    return next(early, first), False
+    # A row with a number, or with one of the data's values, may be a damaged row: never a title.
+    values = {cell for row in rows[first:] for cell in row if not is_missing(cell)}
+    for i, row in enumerate(top[:first]):
+        if not is_comment(row) and any(looks_numeric(cell) or cell in values for cell in row):
+            return i, False
+    return first, False
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
@@ -94,10 +98,9 @@ def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
         return True
     if not numeric:
         return 2 * len(new) > len(pairs)
-    # Words above columns that hold only a few values, each of them several times.
-    few = [seen for seen in columns if len(seen) > 1 and min(seen.values()) > 2]
+    # A new word above a column of recurring values, beside numbers outside their columns' range.
+    worded = any(len(seen) > 1 and min(seen.values()) > 2 for _, seen in new)
     inside = [_within(cell, seen) for cell, seen in pairs if looks_numeric(cell)]
-    worded = few and all(any(seen is other for _, other in new) for seen in few)
     if worded and 2 * sum(inside) < max(len(inside), 1):
         return True
     # The numbers 0, 1, 2, ... that pandas gives to unnamed columns, above other kinds of value.

@@ -53,7 +53,7 @@ def lay_out(form: str, rows: Rows, header: bool | int | None, skip_ragged: bool)
     rows = non_empty(rows)
     header_line = None if isinstance(header, bool) else header
     head = list(islice(rows, SAMPLE_ROWS + max(0, min(header_line or 0, limits.MAX_ROWS))))
-    if not head:
+    if not any(cell.strip(" \t,;") for _, row in head for cell in row):
         raise InputError("The file is empty.")
     limits.check_shape(0, usual_width([row for _, row in head]))
     if header_line is None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from qtpsvm.data.reader import limits
 from qtpsvm.data.reader.header import MAX_TITLE_ROWS
@@ -16,6 +16,7 @@ from qtpsvm.data.reader.report import listing, quote
 from qtpsvm.data.reader.table import Table, lay_out
 from qtpsvm.errors import InputError
 
+MAX_SHEETS = 50
 # The address of a cell that has content, and not only formatting.
 _ADDRESS = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]{1,9}[0-9]{1,12})["'][^<>/]*>""")
 # A number typed as text follows the typist's habits, not the format's.
@@ -58,7 +59,13 @@ def read(content: bytes, header: bool | int | None, sheet: str | None, skip_ragg
             raise InputError(
                 f"There is no sheet {quote(sheet)}. Choose from {listing(map(quote, names))}."
             )
-        page = _fullest(book) if sheet is None else book.get_sheet_by_name(sheet)
+        # The fullest, since the first sheet is often a cover or a list of notes.
+        shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+        wanted = islice(shown, MAX_SHEETS) if sheet is None else [sheet]
+        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+        page = max(pages, key=lambda page: page.height * page.width, default=None)
+    if page is None:
+        raise InputError("The workbook has no visible sheet.")
     if not page.height:
         raise InputError(f"Sheet {quote(page.name)} is empty.")
     doubtful = False
@@ -76,14 +83,6 @@ def read(content: bytes, header: bool | int | None, sheet: str | None, skip_ragg
     if others := [quote(name) for name in names if name != page.name]:
         table.notes.append(f"These sheets were not read: {listing(others)}.")
     return table
-
-
-def _fullest(book: CalamineWorkbook) -> CalamineSheet:
-    """The visible sheet with most cells, since the first is often a cover or a list of notes."""
-    shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    if not shown:
-        raise InputError("The workbook has no visible sheet.")
-    return max(map(book.get_sheet_by_name, islice(shown, 50)), key=lambda s: s.height * s.width)
 
 
 def _check_archive(archive: zipfile.ZipFile, packed: int) -> None:

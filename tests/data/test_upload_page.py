@@ -1,0 +1,158 @@
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from qtpsvm.data.catalogue import CATALOGUE
+from qtpsvm.ui import navigation, uploads
+
+PETS = "id,size,town,kind\n11,1.5,York,cat\n12,,Bath,dog\n13,3.5,Bath,cat\n14,4.5,York,dog\n"
+
+
+def script():
+    import streamlit as st
+
+    from qtpsvm.ui import upload, uploads
+
+    if not st.session_state.get("elsewhere"):
+        upload.page()
+    st.session_state["token"] = uploads.token()
+
+
+@pytest.fixture(autouse=True)
+def links(monkeypatch):
+    """The page runs alone here, so there are no other pages to link to."""
+    made = {}
+    monkeypatch.setattr(navigation, "link", lambda path, _, **query: made.update({path: query}))
+    return made
+
+
+class Visitor:
+    def __init__(self):
+        self.app = AppTest.from_function(script, default_timeout=60)
+        self.run()
+
+    def run(self):
+        assert not self.app.run().exception
+        return self
+
+    def upload(self, content, name="pets.csv"):
+        self.app.file_uploader[0].upload(
+            name, content if type(content) is bytes else content.encode()
+        )
+        return self.run()
+
+    def widget(self, label):
+        widgets = (*self.app.button, *self.app.selectbox, *self.app.multiselect, *self.app.checkbox)
+        return next(widget for widget in widgets if widget.label.startswith(label))
+
+    def set(self, label, value=True):
+        self.widget(label).set_value(value)
+        return self.run()
+
+    @property
+    def text(self):
+        return "\n".join(element.value for element in self.app.text)
+
+    @property
+    def data(self):
+        return uploads.find(self.app.session_state["token"])
+
+
+def test_the_empty_page_credits_every_set():
+    shown = " ".join(element.value for element in Visitor().app.markdown)
+    assert all(source.credit in shown and source.quirks in shown for source in CATALOGUE.values())
+
+
+def test_a_file_is_explained_before_it_is_used(links):
+    visitor = Visitor().upload(PETS)
+    for fact in ("cat (2), dog (2)", "id (an identifier)", "Bath = 0", "training mean: size (1)"):
+        assert fact in visitor.text
+    assert visitor.data is None and not links
+    assert visitor.set("Use this data").data.feature_names == ["size", "town"]
+    upload = {"data": "upload"}
+    assert links == {"bapgs": upload, "noise": upload, "results": {"sets": "upload"}}
+
+
+def test_corrections_apply_once_confirmed_and_survive_leaving():
+    visitor = Visitor().upload(PETS).set("Use this data")
+    visitor.set("Label column", "town").set("Columns to use", ["id"]).set("Leave out rows")
+    assert visitor.data.report.label == "kind" and "before these changes" in visitor.text
+    for away in (True, True, False):
+        visitor.app.session_state["elsewhere"] = away
+        visitor.run()
+    data = visitor.set("Use this data").data
+    assert data.X.tolist() == [[11, 1.5, 0], [13, 3.5, 0], [14, 4.5, 1]]
+    assert data.y.tolist() == ["York", "Bath", "York"]
+
+
+def test_two_of_three_classes_must_be_chosen():
+    visitor = Visitor().upload(PETS + "15,5.5,Ely,fox\n16,6.5,Ely,fox\n")
+    assert visitor.widget("Use this data").disabled
+    visitor.set("Which two", ["dog", "fox"]).set("Use this data")
+    assert visitor.data.y.tolist() == ["dog", "dog", "fox", "fox"]
+
+
+def test_a_refused_file_can_be_put_right():
+    visitor = Visitor().upload(PETS + "15,cat\n16,inf,York,cat\n")
+    assert "Line 6 has 2 cells" in visitor.text and visitor.widget("Use this data").disabled
+    assert "Line 7: 'inf'" in visitor.set("Skip ragged").text
+    assert len(visitor.set("Other ways", ["inf"]).set("Use this data").data.X) == 5
+
+
+def test_another_sheet_can_be_chosen():
+    file = BytesIO()
+    with pd.ExcelWriter(file, engine="xlsxwriter") as book:
+        pd.DataFrame({"a": [1, 2], "label": ["x", "y"]}).to_excel(
+            book, sheet_name="Two", index=False
+        )
+        pd.DataFrame({"words": list("abcdefgh")}).to_excel(book, sheet_name="Notes", index=False)
+    visitor = Visitor().upload(file.getvalue(), "book.xlsx")
+    assert "one column" in visitor.text
+    assert visitor.set("Sheet", "Two").set("Use this data").data.X.tolist() == [[1], [2]]
+
+
+def test_a_bad_second_file_does_not_lose_the_first():
+    visitor = Visitor().upload(PETS).set("Columns to leave out", ["town"]).set("Use this data")
+    first = visitor.data
+    visitor.upload(b"\x89PNG\r\n", "photo.csv").upload(b"%PDF-1.7", "paper.csv")
+    assert "PDF" in visitor.text and "still use pets.csv" in visitor.text
+    assert visitor.set("Back to the earlier file").data is first
+    assert visitor.widget("Columns to leave out").value == ["town"]
+    assert "still use" not in visitor.text
+
+
+def test_forgetting_frees_the_data():
+    visitor = Visitor().upload(PETS).set("Use this data")
+    token, data = visitor.app.session_state["token"], weakref.ref(visitor.data)
+    visitor.set("Forget it").run()
+    gc.collect()
+    assert uploads.find(token) is None and data() is None and not visitor.text
+
+
+def test_an_upload_belongs_to_its_session():
+    owner, other = Visitor().upload(PETS).set("Use this data"), Visitor()
+    token = owner.app.session_state["token"]
+    assert other.data is None and not other.text
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(uploads.find, token).result().name == "pets.csv"
+    assert uploads.find(token[:-1]) is uploads.find(None) is uploads.find("") is None
+    del owner
+    other.run()
+    gc.collect()
+    assert uploads.find(token) is None
+
+
+@pytest.mark.parametrize("cell", ["3.5", "**MARK**"])
+def test_the_files_words_are_never_markup(cell):
+    text = PETS.replace("size", "![MARK](x.png)").replace("cat", "$MARK$").replace("3.5", cell)
+    visitor = Visitor().upload(text, "<b>MARK<b>.csv")
+    app = visitor.app
+    assert "![MARK](x.png)" in visitor.text
+    markup = [e.value for e in (*app.markdown, *app.caption, *app.error, *app.info)]
+    labels = [e.label for e in (*app.button, *app.selectbox, *app.multiselect, *app.expander)]
+    assert "MARK" not in " ".join(markup + labels)
