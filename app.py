@@ -1,0 +1,16 @@
+"""Run with ``streamlit run app.py``."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from qtpsvm.ui import navigation, server
+from qtpsvm.ui.stage.routes import routes
+
+
+def main() -> None:
+    navigation.main()
+
+
+app = st.App(
+    main, routes=routes(), middleware=[Middleware(server.SameOrigin)], lifespan=server.lifespan
+)

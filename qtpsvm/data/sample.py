@@ -1,0 +1,191 @@
+"""The points that a two-dimensional page shows and trains on."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from qtpsvm.arrays import Bools, Floats, Ints
+from qtpsvm.cache import cached
+from qtpsvm.data import edits as hand
+from qtpsvm.data.dataset import Dataset
+from qtpsvm.data.features import BOUNDARIES, FeatureMap
+from qtpsvm.data.generators import GENERATORS, generate
+from qtpsvm.data.noise import CLUSTER_SPREAD, NOISES, cluster_centre
+from qtpsvm.data.lookup import Source, source
+from qtpsvm.data.splits import split, standardise
+
+GENERATED_TEST_POINTS = 1000
+MOST_DRAWN = 1000
+
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Training points, perhaps spoiled and edited, and clean test points. Labels are ±1."""
+
+    name: str
+    points: Floats
+    y: Floats
+    test_points: Floats
+    test_y: Floats
+    axes: tuple[str, str]
+    classes: tuple[str, str]  # the names of −1 and +1
+    box: Box  # x₀, x₁, y₀, y₁ of a view that holds still whatever the noise level
+    ids: Ints  # what edits call each training point
+    spoiled: Bools
+    edited: Bools
+    X: Floats  # the features of ``points``: what a model is trained on
+    test_X: Floats
+    features: FeatureMap
+    uid: str = field(default_factory=lambda: uuid4().hex, init=False, repr=False)
+
+    @property
+    def trainable(self) -> bool:
+        return bool((self.y > 0).any() and (self.y < 0).any())
+
+    @cached_property
+    def drawn(self) -> Ints:
+        """The training points to draw: all, or a random part of a large set and every edited one."""
+        return np.flatnonzero((np.arange(len(self.y)) < MOST_DRAWN) | self.edited)
+
+    def accuracy(self, x: Floats) -> float | None:
+        """The share of the clean test points that x = (w, b) gets right; None without any."""
+        return share_right(self.test_X, self.test_y, x) if len(self.test_y) else None
+
+
+def decisions(X: Floats, x: Floats) -> Floats:
+    return X @ x[:-1] + x[-1]
+
+
+def share_right(X: Floats, y: Floats, x: Floats) -> float:
+    return float(np.count_nonzero((decisions(X, x) > 0) == (y > 0)) / len(y))
+
+
+def make_sample(
+    data: Source,
+    *,
+    seed: int = 0,
+    columns: tuple[int, int] | None = None,
+    noise: float = 0.0,
+    kind: str = "uniform",
+    draw: int = 0,
+    edits: str = "",
+    boundary: str = "straight",
+) -> Sample:
+    """A sample of ``data``: the name of a set, or a ``Dataset``.
+
+    Of more than two features it keeps ``columns`` (counted from 0), or else the first two
+    principal components. A ``draw`` above 0 redraws the noise on a bootstrap resample.
+    """
+    table = source(data) if isinstance(data, str) else data
+    return _sample(table, seed, columns, noise, kind, draw, edits, boundary)
+
+
+def _key(data: Source, *rest: Any) -> tuple[Any, ...]:
+    return (data if isinstance(data, str) else data.uid, *rest)
+
+
+@cached(megabytes=160, key=_key)
+def _sample(
+    data: Source,
+    seed: int,
+    columns: tuple[int, int] | None,
+    noise: float,
+    kind: str,
+    draw: int,
+    edits: str,
+    boundary: str,
+) -> Sample:
+    sample = _clean(data, seed, columns)
+    if len(sample.y):
+        sample = _spoil(sample, kind, noise, np.random.default_rng([seed, 1, draw]))
+    if edits:
+        sample = _edit(sample, hand.decode(edits))
+    if draw and len(sample.y):
+        rows = np.random.default_rng([seed, 2, draw]).integers(len(sample.y), size=len(sample.y))
+        sample = _rows(sample, rows)
+    if not len(sample.y):
+        return replace(sample, X=sample.points)
+    features = BOUNDARIES[boundary].fit(sample.points)
+    X = features(sample.points)
+    test_X = features(sample.test_points) if len(sample.test_y) else X[:0]
+    return replace(sample, X=X, test_X=test_X, features=features)
+
+
+@cached(megabytes=30, key=_key)
+def _clean(data: Source, seed: int, columns: tuple[int, int] | None) -> Sample:
+    rng = np.random.default_rng([seed, 0])
+    if isinstance(data, str):
+        name, size = GENERATORS[data].title, GENERATORS[data].size
+        points, y = generate(data, size, rng)
+        test_points, test_y = generate(data, GENERATED_TEST_POINTS if size else 0, rng)
+        axes, classes = ("feature 1", "feature 2"), ("−1", "+1")
+    else:
+        train, test = split(data.signs, rng)
+        name, y, test_y = data.name, data.signs[train], data.signs[test]
+        points, test_points, axes = _two_dimensions(data, train, test, columns)
+        classes = (str(data.classes[0]), str(data.classes[1]))
+    points, test_points = standardise(points, test_points)
+    none = np.zeros(len(y), dtype=bool)
+    box = _square(points[:MOST_DRAWN]) if len(y) else (-2.5, 2.5, -2.5, 2.5)
+    layout = (axes, classes, box, np.arange(len(y)), none, none)
+    return Sample(name, points, y, test_points, test_y, *layout, points, test_points, np.asarray)
+
+
+def _two_dimensions(
+    data: Dataset, train: Ints, test: Ints, columns: tuple[int, int] | None
+) -> tuple[Floats, Floats, tuple[str, str]]:
+    names = data.feature_names
+    if len(names) == 1:
+        table = np.column_stack([data.X, np.zeros(len(data.X))])
+        return table[train], table[test], (names[0], "(no second feature)")
+    if len(names) == 2 or columns:
+        across, up = columns or (0, 1)
+        table = data.X[:, [across, up]]
+        return table[train], table[test], (names[across], names[up])
+
+    from sklearn.decomposition import PCA
+
+    train_X, test_X = standardise(data.X[train], data.X[test])
+    with np.errstate(invalid="ignore"):  # its share of the variance is 0/0 for constant columns
+        axes = PCA(2, random_state=0).fit(train_X).components_.T
+    return train_X @ axes, test_X @ axes, ("principal component 1", "principal component 2")
+
+
+def _square(points: Floats) -> Box:
+    low, high = points.min(axis=0), points.max(axis=0)
+    (x, y), half = (low + high) / 2, max(0.54 * (high - low).max(), 1.0)
+    x0, x1, y0, y1 = (round(float(edge), 2) for edge in (x - half, x + half, y - half, y + half))
+    return x0, x1, y0, y1
+
+
+def _spoil(clean: Sample, kind: str, noise: float, rng: np.random.Generator) -> Sample:
+    points, y, spoiled = NOISES[kind].spoil(clean.points, clean.y, noise, rng)
+    box = clean.box
+    if kind == "cluster":
+        corners = cluster_centre(clean.points, clean.y) + 2.5 * CLUSTER_SPREAD * np.c_[[-1, 1]]
+        box = _square(np.vstack([clean.points[:MOST_DRAWN], corners]))
+    return replace(clean, points=points, y=y, spoiled=spoiled, box=box)
+
+
+def _edit(sample: Sample, edits: tuple[hand.Edit, ...]) -> Sample:
+    latest = {edit.point: edit for edit in edits}
+    kept = _rows(sample, np.flatnonzero(~np.isin(sample.ids, list(latest))))
+    new = [edit for edit in latest.values() if edit.label != hand.REMOVED]
+    return replace(
+        kept,
+        points=np.vstack([kept.points, np.reshape([(e.x, e.y) for e in new], (-1, 2))]),
+        y=np.append(kept.y, [e.label for e in new]),
+        ids=np.append(kept.ids, np.array([e.point for e in new], dtype=int)),
+        spoiled=np.append(kept.spoiled, np.zeros(len(new), dtype=bool)),
+        edited=np.append(kept.edited, np.ones(len(new), dtype=bool)),
+    )
+
+
+def _rows(sample: Sample, rows: Ints) -> Sample:
+    per_point = ("points", "y", "ids", "spoiled", "edited")
+    return replace(sample, **{name: getattr(sample, name)[rows] for name in per_point})

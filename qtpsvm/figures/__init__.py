@@ -1,0 +1,1 @@
+"""The one description of a figure, which the screen and every export paint."""

@@ -1,0 +1,125 @@
+"""A figure: panels of Plotly traces, with the numbers and words that go beside them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Trace = dict[str, Any]
+"""A Plotly scatter trace from ``marks``, its colours still named as in ``theme``."""
+
+FORMULA, TABLE = "formula", "table"
+"""Names for the cells of a grid that hold the formula and the table."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """``range`` is in the data's units, also on a ``log`` axis. It never follows a drag."""
+
+    title: str
+    range: tuple[float, float]
+    log: bool = False
+    ticks: Mapping[float, str] | None = None
+    whole: bool = False  # tick whole numbers only
+    zero: bool = False  # draw the line at 0
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes. ``key`` has letters and digits only; ``alt`` says what it shows."""
+
+    key: str
+    title: str
+    x: Axis
+    y: Axis
+    traces: Sequence[Trace]
+    alt: str
+    square: bool = False  # a unit is as long on both axes
+    taps: bool = False  # a click on empty space means something to the scene
+
+
+class Action(NamedTuple):
+    """A button. It sets link parameters (None: back to the default), or downloads a data set."""
+
+    label: str
+    changes: Mapping[str, str | None]
+    help: str = ""
+    fetch: str = ""
+
+
+class Note(NamedTuple):
+    """A sentence or two under the plot. A ``warning`` explains a failure."""
+
+    text: str
+    warning: bool = False
+    actions: Sequence[Action] = ()
+
+
+class Readout(NamedTuple):
+    label: str
+    value: str
+    help: str = ""
+    colour: str = "ink"
+
+
+class Line(NamedTuple):
+    r"""A line of a formula in LaTeX, where ``\textcolor{name}{…}`` takes the theme's names.
+
+    ``condition`` is LaTeX too, set to its right; ``numbers`` is plain text, set below it.
+    """
+
+    latex: str
+    condition: str = ""
+    numbers: str = ""
+    lit: bool = False
+
+
+class Table(NamedTuple):
+    """Plain text. The first cell of each row names it."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Download(NamedTuple):
+    """A file that only this figure offers. ``name`` ends in its extension."""
+
+    label: str
+    name: str
+    make: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """``grid`` lays out the panels' keys in rows; a repeated key spans. By default, one row.
+
+    ``widths`` and ``heights`` are shares. A row of height 0 is as tall as its formula or table.
+    """
+
+    title: str
+    panels: Sequence[Panel]
+    grid: Sequence[Sequence[str]] = ()
+    widths: Sequence[float] = ()
+    heights: Sequence[float] = ()
+    readouts: Sequence[Readout] = ()
+    formula: Sequence[Line] = ()
+    table: Table | None = None
+    notes: Sequence[Note] = ()
+    actions: Sequence[Action] = ()
+    downloads: Sequence[Download] = ()
+    snippet: Callable[[], str] | None = None  # Python that reproduces the numbers
+    progress: float | None = None  # from 0 to 1, while a long computation is under way
+    facts: Mapping[str, Any] = field(default_factory=dict)  # unrounded; lessons' claims use them
+
+    @property
+    def rows(self) -> Sequence[Sequence[str]]:
+        return self.grid or [[panel.key for panel in self.panels]]
+
+    @property
+    def legend(self) -> list[Trace]:
+        """The first named trace of each group."""
+        entries: dict[str, Trace] = {}
+        for panel in self.panels:
+            for trace in panel.traces:
+                if trace.get("showlegend"):
+                    entries.setdefault(trace["legendgroup"], trace)
+        return list(entries.values())

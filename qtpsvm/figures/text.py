@@ -1,0 +1,31 @@
+"""Text in figures is plain, so that whatever users named things stays text.
+
+Subscripts, which our own labels need, are set off by two private-use characters. Each painter
+turns those into its own markup, after escaping the rest.
+"""
+
+import html
+import re
+
+SUB, END = "\ue000", "\ue001"
+
+
+def rich(ours: str) -> str:
+    """Our own text, with each ``_{…}`` made a subscript. Never pass it a user's text."""
+    return re.sub(r"_\{(.*?)\}", rf"{SUB}\1{END}", ours)
+
+
+def as_html(text: str) -> str:
+    """For Plotly and the browser."""
+    return html.escape(text, quote=False).replace(SUB, "<sub>").replace(END, "</sub>")
+
+
+def as_plain(text: str) -> str:
+    """For tables, file names and screen readers: ``ℓ_qtp``."""
+    return text.replace(SUB, "_").replace(END, "")
+
+
+def number(value: float, form: str = ".3f") -> str:
+    """``value`` with a true minus sign, and without one if it rounds to zero."""
+    text = format(value, form)
+    return (text.lstrip("-") if float(text.rstrip("%")) == 0 else text).replace("-", "−")

@@ -1,0 +1,70 @@
+"""Drawing a loss: few points, placed where it bends, and each model always in the same look."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import Axis, Trace
+from qtpsvm.figures.text import rich
+from qtpsvm.losses import Loss
+from qtpsvm.models import MODELS
+from qtpsvm.scenes.scene import Gesture
+
+FAR = 100.0
+"""Bands and guide lines run to ±FAR, so that they fill any view."""
+
+_ALONG_A_BEND = np.linspace(0, 1, 10)[1:-1]
+
+
+def margin_axis(values: Values) -> Axis:
+    """From −2 to 4, which holds every knot that the sliders can reach; wider for typed values."""
+    half = max(3, math.ceil(max(values["theta1"], values["theta2"]) + values["delta"] + 0.49))
+    return Axis("margin u", (1 - half, 1 + half))
+
+
+def stations(loss: Loss, axis: Axis, jumps: bool = False) -> Floats:
+    """Margins at which to sample ``loss``. With ``jumps``, both sides of each knot are taken."""
+    span = np.array(axis.range, dtype=float)
+    knots = loss.knots
+    if not len(knots):
+        return 1 + np.sinh(np.linspace(*np.arcsinh((span - 1) * 8), 60)) / 8
+    parts = [span, knots - 1e-9, knots + 1e-9] if jumps or not loss.smooth else [span, knots]
+    if loss.smooth:
+        parts += [t.corner + t.side * loss.ramp.joints[-1] * _ALONG_A_BEND for t in loss.terms]
+    return np.sort(np.concatenate(parts))
+
+
+def model_line(key: str, x: Floats, y: Floats, /, width: float = 3, **tags: Any) -> Trace:
+    model = MODELS[key]
+    return marks.line(x, y, model.colour, width, model.dash, **tags)
+
+
+def short_name(key: str) -> str:
+    """“hinge”, “QTP”: a model in running text."""
+    return key.upper() if key in ("qtp", "htp") else MODELS[key].title
+
+
+def symbol(key: str, scaled: bool = False) -> str:
+    """“hinge”, “ℓ_qtp”: a model's loss in a legend."""
+    name = rich(f"ℓ_{{{key}}}") if key in ("qtp", "htp") else MODELS[key].title
+    return f"{name} / δ²" if scaled and key == "qtp" else name
+
+
+def shown_loss(key: str, values: Values, scaled: bool) -> Loss:
+    loss = MODELS[key].loss(values)
+    return loss.at_unit_slope() if scaled and key == "qtp" else loss
+
+
+def probe_line(u: float) -> Trace:
+    """A vertical line that can be dragged along the axis."""
+    return marks.line([u, u], [-FAR, FAR], "ink/55", 2, grip="x")
+
+
+def along_the_margin(name: str, gesture: Gesture) -> Mapping[str, str]:
+    """The change that puts the setting ``name`` under the pointer."""
+    return {name: f"{gesture.end[0]:.2f}"}

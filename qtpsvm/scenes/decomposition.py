@@ -1,0 +1,97 @@
+"""ℓ = ℓ₁ − ℓ₂ − ℓ₃ built up in steps, and the upper bound that the solver works on."""
+
+import numpy as np
+
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import FORMULA, Axis, Figure, Line, Note, Panel, Readout
+from qtpsvm.figures.text import number
+from qtpsvm.scenes import curves, snippets
+
+STEPS = {
+    "ℓ₁": "Start from ℓ₁, a pinball loss with a rounded corner. It is convex, and rises for ever.",
+    "ℓ₂": "ℓ₂ is the same left ramp, moved θ₁ further out. Far to the left, the two are parallel.",
+    "ℓ₁ − ℓ₂": "Subtract it, and the left arm levels off: outliers there stop pulling.",
+    "ℓ₃": "ℓ₃ is the right ramp, moved θ₂ further out.",
+    "ℓ₁ − ℓ₂ − ℓ₃": "Subtract that too. A difference of convex functions need not be convex.",
+    "tangent": "A convex curve lies above its tangents. So subtracting the tangent in place of ℓ₂ "
+    "gives an upper bound that touches ℓ at u₀, and what lowers the bound lowers ℓ.",
+}
+
+
+def draw(values: Values) -> Figure:
+    key, step, u0, scaled = values["loss"], values["step"], values["u0"], values["scaled"]
+    loss = curves.shown_loss(key, values, scaled)
+    x = curves.margin_axis(values)
+    u = curves.stations(loss, x)
+    with_u0 = np.append(u, u0)
+    (l1, l1_0), (l2, l2_0), (l3, l3_0) = (
+        (heights[:-1], float(heights[-1])) for heights in (p.value(with_u0) for p in loss.parts)
+    )
+    slope = float(loss.parts[1].slope(u0))
+    tangent, touch = l2_0 + slope * (u - u0), l1_0 - l2_0 - l3_0
+
+    first = marks.line(u, l1, "green", 3, "longdash", name="ℓ₁", key="l1")
+    parts, whole = [first], [first if step < 2 else marks.line(u, l1, "green/30", 2, key="l1")]
+    if step >= 1:
+        parts.append(marks.line(u, l2, "purple", 3, "dashdot", name="ℓ₂", key="l2"))
+    if step >= 3:
+        parts.append(marks.line(u, l3, "orange", 3, "dot", name="ℓ₃", key="l3"))
+    if step in (2, 3):
+        whole.append(marks.line(u, l1 - l2, "sky", 4, name="ℓ₁ − ℓ₂", key="partial"))
+    if step >= 4:
+        name = f"{curves.symbol(key, scaled)} = ℓ₁ − ℓ₂ − ℓ₃"
+        whole.append(curves.model_line(key, u, l1 - l2 - l3, 4, name=name, key="loss"))
+    if step == 5:
+        parts += [
+            marks.line(u, tangent, "purple", 1.5, name="tangent of ℓ₂", key="tangent"),
+            curves.probe_line(u0),
+            marks.dots([u0], [l2_0], "purple", 14, edge="paper", name="u₀"),
+        ]
+        whole += [
+            marks.line(u, l1 - l3 - tangent, "ink", 2.5, "gapped", name="upper bound", key="bound"),
+            curves.probe_line(u0),
+            marks.dots([u0], [touch], "ink", 14, edge="paper", name="u₀"),
+        ]
+
+    top = 0.9 if loss.steepest < 0.45 else 2.4 * max(1.0, loss.steepest)
+    unit = " / δ²" if scaled and key == "qtp" else ""
+    y = Axis(f"loss{unit}", (-0.15 * top, top), zero=True)
+    tangible = step == 5
+    readouts = [
+        Readout("u₀ =", number(u0, ".2f"), "Drag the grey line, or click either plot."),
+        Readout("ℓ₂′(u₀) =", number(slope), "This point's share of ξ.", "purple"),
+        Readout("ℓ(u₀) =", number(touch), "The bound has the same value here."),
+    ]
+    return Figure(
+        "The loss as a difference of convex parts",
+        [
+            Panel("parts", "The convex parts", x, y, parts, "ℓ₁, ℓ₂ and ℓ₃.", taps=tangible),
+            Panel("whole", "What is left", x, y, whole, list(STEPS.values())[step], taps=tangible),
+        ],
+        grid=[["parts", "whole"], [FORMULA, FORMULA]],
+        heights=(1, 0),
+        readouts=readouts if tangible else [],
+        formula=_formula(4 if key == "qtp" else 2, step),
+        notes=[Note(list(STEPS.values())[step])],
+        snippet=lambda: (
+            snippets.for_losses([key], values, u0, scaled)
+            + f"print([part.value(u) for part in {key}.parts])\n"
+        ),
+        facts={"loss": touch, "l2_slope": slope, "slope": float(loss.slope(u0))},
+    )
+
+
+def _formula(p: int, step: int) -> list[Line]:
+    l1, l2, l3 = (
+        rf"\textcolor{{{colour}}}{{\ell_{n}}}"
+        for n, colour in enumerate(("green", "purple", "orange"), 1)
+    )
+    return [
+        Line(rf"{l1}=R_{p}(1-u)+\tau R_{p}(u-1)", lit=step == 0),
+        Line(rf"{l2}=R_{p}(1-\theta_1-u)", lit=step in (1, 2)),
+        Line(rf"{l3}=\tau R_{p}(u-1-\theta_2)", lit=step == 3),
+        Line(rf"f=\mathrm{{mean}}({l1}-{l3})", r"\text{smooth: take its gradient}", lit=step == 4),
+        Line(rf"P_2=\mathrm{{mean}}\;{l2}", r"\text{convex: take its tangent}", lit=step == 5),
+        Line(r"F=f+P_1-P_2", r"P_1\text{ is the penalty}", lit=step >= 4),
+    ]

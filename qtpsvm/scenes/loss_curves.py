@@ -1,0 +1,135 @@
+"""Losses and their derivatives along the margin, with a probe."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import FORMULA, TABLE, Axis, Figure, Panel, Readout, Table, Trace
+from qtpsvm.figures.text import as_plain, number
+from qtpsvm.losses import Loss
+from qtpsvm.models import MODELS
+from qtpsvm.scenes import curves, snippets
+from qtpsvm.scenes.curves import FAR
+from qtpsvm.scenes.loss_formula import ZONES, formula, piece_at, zone_at
+
+
+class Quantity(NamedTuple):
+    key: str
+    label: str
+    of: Callable[[Loss, Floats], Floats]
+    meaning: str
+
+
+VALUE = Quantity("loss", "loss ℓ(u)", Loss.value, "What a point costs at each margin")
+SLOPE = Quantity("slope", "slope ℓ′(u)", Loss.slope, "How hard a point pulls at each margin")
+CURVATURE = Quantity("curvature", "ℓ″(u)", Loss.curvature, "How sharply each loss bends")
+
+
+def draw(values: Values) -> Figure:
+    keys, focus, u, scaled = values["losses"], values["formula"], values["u"], values["scaled"]
+    losses = {key: curves.shown_loss(key, values, scaled) for key in keys}
+    guide = MODELS["qtp"].loss(values)  # its knots are ℓ_htp's too
+    zoned = bool({"qtp", "htp"} & set(keys))
+    x = curves.margin_axis(values)
+    quantities = [VALUE, SLOPE, CURVATURE][: 2 + values["second"]]
+    names = {key: curves.symbol(key, scaled) for key in keys}
+
+    panels, probed = [], {}
+    for quantity in quantities:
+        y = _y_axis(quantity, list(losses.values()))
+        traces = _zones(guide, x, y, labelled=quantity is VALUE) if zoned else []
+        for key, loss in losses.items():
+            # One call serves the curve, the probe and the knots.
+            along = curves.stations(loss, x, jumps=quantity is CURVATURE)
+            heights = quantity.of(loss, np.concatenate([along, [u], loss.knots]))
+            curve, here, at_knots = np.split(heights, [len(along), len(along) + 1])
+            probed[key, quantity.key] = float(here[0])
+            colour = MODELS[key].colour
+            traces.append(curves.model_line(key, along, curve, name=names[key], key=key))
+            if quantity is VALUE:
+                traces.append(marks.dots(loss.knots, at_knots, "paper", 7, edge=colour, key=key))
+            traces.append(marks.dots([u], here, colour, 13, edge="paper", key=key))
+        if quantity is VALUE:
+            traces.append(marks.dots([], [], "grey", 7, "circle-open", name="knots", key="knots"))
+        traces.append(curves.probe_line(u))
+        alt = f"{quantity.meaning}, for {as_plain(' and '.join(names.values()))}."
+        axis = x if quantity is quantities[-1] else Axis("", x.range)
+        panels.append(Panel(quantity.key, "", axis, y, traces, alt, taps=True))
+
+    readouts = [Readout("Probe at u =", number(u, ".2f"), "Drag the grey line, or click the plot.")]
+    if zoned:
+        readouts.append(
+            Readout("A point here is", zone_at(guide, u), "Its zone in ℓ_qtp and ℓ_htp.")
+        )
+    rows = [[panel.key, FORMULA] for panel in panels]
+    rows[-1][1] = TABLE
+    return Figure(
+        "Losses and their slopes",
+        panels,
+        grid=rows,
+        widths=(1.55, 1),
+        heights=(1.45, 1) if len(rows) == 2 else (1.3, 0.75, 1),
+        readouts=readouts,
+        formula=formula(focus, piece_at(guide, u)),
+        table=_table(losses, names, probed),
+        snippet=lambda: snippets.for_losses(keys, values, u, scaled),
+        facts={f"{key}_{quantity}": value for (key, quantity), value in probed.items()},
+    )
+
+
+def _y_axis(quantity: Quantity, losses: list[Loss]) -> Axis:
+    """A range that holds whatever the sliders can reach, in coarse steps where that is unbounded."""
+    steepest = max(1.0, *(loss.steepest for loss in losses))
+    if quantity is SLOPE:
+        return Axis(quantity.label, (-1.15 * steepest, 1.15 * steepest), zero=True)
+    if quantity is CURVATURE:
+        sharpest = max((loss.sharpest for loss in losses if loss.smooth), default=1.0)
+        limit = 3.5 * 3 ** max(0, math.ceil(math.log(sharpest / 3.4, 3)))
+        return Axis(quantity.label, (-limit, limit), zero=True)
+    plateaus = [loss.value(loss.knots).max() for loss in losses if loss.bounded]
+    top = 1.2 * max(1.5 if len(plateaus) == len(losses) else 2.5, *plateaus, 0)
+    return Axis(quantity.label, (-0.04 * top, top), zero=True)
+
+
+def _zones(guide: Loss, x: Axis, y: Axis, labelled: bool) -> list[Trace]:
+    first, _, inner_left, _, inner_right, _, last = guide.knots
+    plateaus = marks.pieces([marks.box(-FAR, first, -FAR, FAR), marks.box(last, FAR, -FAR, FAR)])
+    middle = marks.pieces([marks.box(inner_left, inner_right, -FAR, FAR)])
+    traces = [marks.area(*plateaus, "grey/14"), marks.area(*middle, "green/12")]
+    if labelled:
+        given_up, pushed, on_margin, pulled, left_alone = ZONES
+        (left, right), top = x.range, y.range[1]
+        upper, lower, pad = 0.95 * top, 0.86 * top, 0.06
+        traces += [
+            marks.words([1], [upper], [on_margin], "green"),
+            marks.words(
+                [left + pad, inner_right + pad], [upper, lower], [given_up, f"← {pulled}"],
+                "grey", "middle right",
+            ),
+            marks.words(
+                [right - pad, inner_left - pad], [upper, lower], [left_alone, f"{pushed} →"],
+                "grey", "middle left",
+            ),
+        ]  # fmt: skip
+    return traces
+
+
+def _table(
+    losses: dict[str, Loss], names: dict[str, str], probed: dict[tuple[str, str], float]
+) -> Table:
+    marks_of = {"loss": "ℓ(u)", "slope": "ℓ′(u)", "curvature": "ℓ″(u)"}
+    shown = [quantity for quantity in marks_of if (next(iter(losses)), quantity) in probed]
+    rows = [
+        [
+            names[key],
+            *(number(probed[key, quantity]) for quantity in shown),
+            *("yes" if holds else "no" for holds in (loss.convex, loss.smooth, loss.bounded)),
+        ]
+        for key, loss in losses.items()
+    ]
+    return Table(["Loss", *(marks_of[q] for q in shown), "convex", "smooth", "bounded"], rows)

@@ -1,0 +1,68 @@
+"""The formula of a loss, a line for each piece, and the zones of the margin in plain words."""
+
+import numpy as np
+
+from qtpsvm.figures.model import Line
+from qtpsvm.losses import Loss
+from qtpsvm.models import MODELS
+
+_UP_TO = (
+    r"u\le 1-\theta_1-\delta",
+    r"u\le 1-\theta_1",
+    r"u\le 1-\delta",
+    r"u\le 1",
+    r"u\le 1+\delta",
+    r"u\le 1+\theta_2",
+    r"u\le 1+\theta_2+\delta",
+    r"\text{otherwise}",
+)
+
+_PIECES = {
+    "qtp": (
+        r"\theta_1\delta^2",
+        r"\delta^2(1-u)-\frac{3\delta^3}{4}-\frac{(1-\theta_1-u)^4}{4\delta}",
+        r"\delta^2(1-u)-\frac{3\delta^3}{4}",
+        r"\frac{(1-u)^4}{4\delta}",
+        r"\tau\frac{(u-1)^4}{4\delta}",
+        r"\tau[\delta^2(u-1)-\frac{3\delta^3}{4}]",
+        r"\tau[\delta^2(u-1)-\frac{3\delta^3}{4}-\frac{(u-1-\theta_2)^4}{4\delta}]",
+        r"\tau\theta_2\delta^2",
+    ),
+    "htp": (
+        r"\theta_1",
+        r"1-u-\frac{\delta}{2}-\frac{(1-\theta_1-u)^2}{2\delta}",
+        r"1-u-\frac{\delta}{2}",
+        r"\frac{(1-u)^2}{2\delta}",
+        r"\tau\frac{(u-1)^2}{2\delta}",
+        r"\tau[u-1-\frac{\delta}{2}]",
+        r"\tau[u-1-\frac{\delta}{2}-\frac{(u-1-\theta_2)^2}{2\delta}]",
+        r"\tau\theta_2",
+    ),
+}
+
+ZONES = ("given up on", "pushed on", "on the margin", "pulled back", "left alone")
+_ZONE_OF_PIECE = (0, 1, 1, 2, 2, 3, 3, 4)
+
+
+def piece_at(loss: Loss, u: float) -> int:
+    """Which of the eight pieces of a truncated loss holds ``u``."""
+    return int(np.searchsorted(loss.knots, u - 1e-12))
+
+
+def zone_at(loss: Loss, u: float) -> str:
+    return ZONES[_ZONE_OF_PIECE[piece_at(loss, u)]]
+
+
+def formula(key: str, active: int) -> list[Line]:
+    """The eight pieces of ℓ_qtp or ℓ_htp, the ``active`` one lit. Another loss has one line."""
+    model = MODELS[key]
+    if key not in _PIECES:
+        ramp = r"R_2(t)=\frac{\min(t_+,\delta)^2}{2\delta}+(t-\delta)_+"
+        meaning = [Line(ramp)] * ("R_2" in model.latex) + [Line(r"(t)_+=\max(t,0)")]
+        return [Line(rf"\ell(u)={model.latex}", lit=True), *meaning]
+    head = rf"\textcolor{{{model.colour}}}{{\ell_{{\mathrm{{{key}}}}}(u)}}="
+    lines = zip(_PIECES[key], _UP_TO, strict=True)
+    return [
+        Line(head, r"\text{first line that holds}"),
+        *(Line(piece, up_to, lit=i == active) for i, (piece, up_to) in enumerate(lines)),
+    ]

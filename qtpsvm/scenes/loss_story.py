@@ -1,0 +1,103 @@
+"""From the hinge to ℓ_qtp in five steps, each beside the one before."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from qtpsvm import losses
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import Axis, Figure, Note, Panel, Readout
+from qtpsvm.figures.text import number, rich
+from qtpsvm.losses import Loss
+from qtpsvm.models import MODELS
+from qtpsvm.ramps import Kink
+from qtpsvm.scenes import curves, snippets
+from qtpsvm.scenes.loss_curves import SLOPE, VALUE
+
+
+class Chapter(NamedTuple):
+    title: str
+    model: str  # whose look and snippet it borrows; none for the kinked truncated pinball
+    loss: Callable[[Values], Loss]
+    buys: str
+
+
+CHAPTERS = (
+    Chapter(
+        "hinge",
+        "hinge",
+        lambda v: losses.hinge(),
+        "The classic SVM. Points beyond the margin are free, so a few near the boundary decide "
+        "everything, and a point far on the wrong side costs without limit.",
+    ),
+    Chapter(
+        "pinball",
+        "pinball",
+        MODELS["pinball"].loss,
+        "Points beyond the margin now pull too, with strength τ. The whole class holds the "
+        "boundary, so it moves less when the points near it are jittered or resampled.",
+    ),
+    Chapter(
+        "truncated",
+        "",
+        lambda v: replace(MODELS["htp"].loss(v), ramp=Kink()),
+        "Both arms level off, so a far outlier has a bounded cost and no pull at all. "
+        "The price is convexity: there can now be several minima.",
+    ),
+    Chapter(
+        "Huberized",
+        "htp",
+        MODELS["htp"].loss,
+        "Each corner becomes a parabola of width δ. The slope no longer jumps, "
+        "so gradient methods with momentum apply.",
+    ),
+    Chapter(
+        "quartic",
+        "qtp",
+        lambda v: MODELS["qtp"].loss(v).at_unit_slope(),
+        "Fourth powers replace the parabolas, and the loss is much flatter near the margin. "
+        "It is no smoother: ℓ″ still jumps. Drawn divided by δ², to compare shapes.",
+    ),
+)
+
+
+def draw(values: Values) -> Figure:
+    step, u = values["step"], values["u"]
+    chapter = CHAPTERS[step]
+    loss, before = chapter.loss(values), CHAPTERS[max(step - 1, 0)].loss(values)
+    model = MODELS.get(chapter.model)
+    colour, dash = (model.colour, model.dash) if model else ("orange", "solid")
+    name = rich("quartic: ℓ_{qtp} / δ²") if chapter.model == "qtp" else chapter.title
+    x = curves.margin_axis(values)
+
+    panels = []
+    for quantity, span in ((VALUE, (-0.12, 3.1)), (SLOPE, (-1.15, 1.15))):
+        now, then = curves.stations(loss, x), curves.stations(before, x)
+        traces = [
+            marks.line(now, quantity.of(loss, now), colour, 4, dash, name=name, key="now"),
+            curves.probe_line(u),
+            marks.dots([u], [quantity.of(loss, u)], colour, 13, edge="paper"),
+        ]
+        if step:
+            earlier = f"before: {CHAPTERS[step - 1].title}"
+            heights = quantity.of(before, then)
+            traces.insert(0, marks.line(then, heights, "grey/45", 6, name=earlier, key="before"))
+        y = Axis(quantity.label, span, zero=True)
+        alt = f"{quantity.meaning}, for the {chapter.title} loss."
+        panels.append(Panel(quantity.key, quantity.meaning, x, y, traces, alt, taps=True))
+
+    cost, slope = float(loss.value(u)), float(loss.slope(u))
+    properties = {"convex": loss.convex, "smooth": loss.smooth, "bounded": loss.bounded}
+    return Figure(
+        f"From hinge to quartic, step {step + 1}: {chapter.title}",
+        panels,
+        readouts=[
+            Readout(f"ℓ({number(u, '.2f')}) =", number(cost), "The cost at the probe."),
+            Readout("slope", number(slope), "Its size is the pull of a point at the probe."),
+            *(Readout(f"{word}?", "yes" if holds else "no") for word, holds in properties.items()),
+        ],
+        notes=[Note(chapter.buys)],
+        snippet=(lambda: snippets.for_losses([chapter.model], values, u, True)) if model else None,
+        facts={"loss": cost, "slope": slope, **properties},
+    )

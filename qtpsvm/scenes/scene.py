@@ -1,0 +1,67 @@
+"""What a scene and a page declare. The stage, links and exports need nothing more."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from qtpsvm.controls import Choice, Number, Setting, Values
+from qtpsvm.figures.model import Action, Figure
+
+
+class Gesture(NamedTuple):
+    """A click or a drag so far, in the units of the panel's axes."""
+
+    panel: str
+    start: tuple[float, float]
+    end: tuple[float, float]
+    reach: float  # how near, along x, counts as touching something
+
+    @property
+    def moved(self) -> bool:
+        return self.start != self.end
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One screen: a question, a figure, and the controls that change it.
+
+    ``draw`` returns a figure or, for a long computation, yields it as it grows.
+    ``pointer`` turns a gesture into new link parameters.
+    """
+
+    key: str
+    title: str
+    question: str
+    draw: Callable[[Values], Figure | Iterator[Figure]]
+    controls: tuple[Setting, ...]
+    more: tuple[Setting, ...] = ()  # minor controls, folded away
+    more_title: str = "More settings"
+    unseen: tuple[Setting, ...] = ()  # in the link, with no control
+    player: Number | None = None  # the setting that Play steps through
+    pace: float = 8  # its frames a second, at normal speed
+    pointer: Callable[[Values, Gesture], Mapping[str, str | None]] | None = None
+    presets: tuple[Action, ...] = ()
+    instant: bool = False  # draws in about a millisecond, whatever the settings
+
+    @cached_property
+    def settings(self) -> tuple[Setting, ...]:
+        player = (self.player,) if self.player else ()
+        return (*self.controls, *self.more, *self.unseen, *player)
+
+
+@dataclass(frozen=True)
+class Page:
+    """``order`` is its place in the lecture; ``details`` is Markdown, folded under the stage."""
+
+    path: str
+    title: str
+    order: int
+    summary: str
+    scenes: tuple[Scene, ...]
+    details: str
+
+    @cached_property
+    def tabs(self) -> Choice:
+        options = {scene.key: scene.title for scene in self.scenes}
+        return Choice("view", "View", "Which figure to show.", self.scenes[0].key, options=options)

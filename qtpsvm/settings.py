@@ -1,0 +1,287 @@
+"""The settings that pages share. This one table drives controls, links, checks and captions."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from qtpsvm.controls import Choice, Coded, Number, Switch, Values
+from qtpsvm.data import catalogue, edits
+from qtpsvm.data.features import BOUNDARIES
+from qtpsvm.data.generators import GENERATORS
+from qtpsvm.data.noise import NOISES
+from qtpsvm.data.lookup import UPLOAD, source
+from qtpsvm.models import DEFAULTS
+
+# The loss
+
+THETA1 = Number(
+    "theta1",
+    "give up after",
+    "How far short of the margin a point may fall before the loss levels off and gives up on it.",
+    0.9,
+    symbol="θ₁",
+    low=0.05,
+    high=10,
+    reach=1.5,
+    step=0.01,
+    carry=True,
+    pinned=True,
+)
+THETA2 = replace(
+    THETA1,
+    name="theta2",
+    symbol="θ₂",
+    label="let go after",
+    help="How far past the margin a point may lie before the loss levels off and leaves it alone.",
+)
+DELTA = replace(
+    THETA1,
+    name="delta",
+    symbol="δ",
+    label="corner width",
+    help="The width over which each corner is rounded. It cannot exceed θ₁ or θ₂, and gives way.",
+    default=0.5,
+    low=0.01,
+    reach=1,
+    step=0.005,
+    ceiling=lambda v: min(v["theta1"], v["theta2"]),
+)
+TAU = replace(
+    THETA1,
+    name="tau",
+    symbol="τ",
+    label="pull from beyond",
+    help="How hard a point beyond the margin pulls, compared with one short of it. At 0 it is free.",
+    default=0.5,
+    low=0,
+    high=1,
+    step=0.005,
+)
+LOSS = (THETA1, THETA2, DELTA, TAU)
+
+EPSILON = Number(
+    "epsilon",
+    "free zone",
+    "The generalised pinball losses charge nothing within this distance of the margin.",
+    DEFAULTS["epsilon"],
+    symbol="ε",
+    low=0,
+    high=1,
+    step=0.005,
+    carry=True,
+)
+SIGMA = replace(
+    EPSILON,
+    name="sigma",
+    symbol="σ",
+    label="softness",
+    help="How widely the smooth hinge is rounded.",
+    default=DEFAULTS["sigma"],
+    low=0.05,
+)
+PROBE = Number(
+    "u",
+    "probe",
+    "The margin at which values and slopes are read. You can also drag the grey line.",
+    -0.2,
+    symbol="u",
+    low=-2,
+    high=4,
+    step=0.01,
+)
+SCALED = Switch(
+    "scaled", "Divide QTP by δ²", "ℓ_qtp is δ² times as tall as the others. This evens them.", False
+)
+
+# The penalty
+
+LAMBDA1 = Number(
+    "lambda1",
+    "sparsity",
+    "The price of each weight's size. It sets weak weights to exactly zero.",
+    lambda v: BOUNDARIES[v.get("boundary", "straight")].lambda1,
+    symbol="λ₁",
+    low=1e-6,
+    high=1,
+    step=0.05,
+    format="{:g}",
+    log=True,
+    zero=True,
+    carry=True,
+)
+LAMBDA2 = replace(
+    LAMBDA1,
+    name="lambda2",
+    symbol="λ₂",
+    label="shrink w",
+    help="The price of the weights' squared length. More of it gives a wider margin.",
+    default=lambda v: BOUNDARIES[v.get("boundary", "straight")].lambda2,
+    low=1e-5,
+    high=10,
+)
+LAMBDA3 = replace(
+    LAMBDA2,
+    name="lambda3",
+    symbol="λ₃",
+    label="shrink b",
+    help="The price of the squared offset b. It draws the boundary towards the data's centre.",
+)
+PENALTY = (LAMBDA1, LAMBDA2, LAMBDA3)
+
+# The data
+
+
+def _data_options(values: Values) -> dict[str, str]:
+    options = {UPLOAD: "Your data"} if values["upload"] else {}
+    options |= {key: generator.title for key, generator in GENERATORS.items()}
+    options |= {key: s.title for key, s in catalogue.CATALOGUE.items() if catalogue.available(key)}
+    return options | {
+        key: key for key in catalogue.extras() if key not in options and key != UPLOAD
+    }
+
+
+def _why_absent(key: str) -> str | None:
+    if key == UPLOAD:
+        return "stands for an uploaded file, which does not travel in a link"
+    if key in catalogue.CATALOGUE:
+        return "is not on this computer yet (`qtpsvm fetch-data` downloads it)"
+    return None
+
+
+def _columns(values: Values) -> dict[str, str]:
+    table = source(values["data"], values["upload"])
+    names = [] if isinstance(table, str) else table.feature_names
+    return {str(number): name for number, name in enumerate(names, 1)}
+
+
+def _is_wide(values: Values) -> bool:
+    return len(_columns(values)) > 2
+
+
+def _column(number: int) -> Callable[[Values], str]:
+    return lambda v: str(min(number, max(len(_columns(v)), 1)))
+
+
+DATA = Choice(
+    "data",
+    "Data set",
+    "The points to classify. Features are standardised on the clean training part.",
+    lambda v: "fourclass" if catalogue.available("fourclass") else "overlap",
+    options=_data_options,
+    absent=_why_absent,
+    carry=True,
+    pinned=True,
+    resets=("across", "up", "zoom"),
+)
+PLANE = Choice(
+    "plane",
+    "Two dimensions",
+    "This set has more than two features. The model sees only the two that are drawn.",
+    "pca",
+    options={"pca": "PCA", "columns": "Two columns"},
+    buttons=True,
+    carry=True,
+    resets=("zoom",),
+    shown=_is_wide,
+)
+ACROSS = Choice(
+    "across",
+    "Across",
+    "The column on the horizontal axis.",
+    _column(1),
+    options=_columns,
+    carry=True,
+    resets=("zoom",),
+    shown=lambda v: v["plane"] == "columns" and _is_wide(v),
+)
+UP = replace(
+    ACROSS, name="up", label="Up", help="The column on the vertical axis.", default=_column(2)
+)
+SOURCE = (DATA, PLANE, ACROSS, UP)
+
+NOISE = Number(
+    "noise",
+    "Label noise",
+    "The share of training points that are spoiled. Test points stay clean, and raising it only "
+    "ever spoils more.",
+    0.1,
+    low=0,
+    high=0.5,
+    step=0.005,
+    format="{:.1%}",
+    carry=True,
+    pinned=True,
+)
+KIND = Choice(
+    "kind",
+    "Kind of noise",
+    "Which training points are spoiled, and how. The paper flips labels uniformly.",
+    "uniform",
+    options={key: noise.title for key, noise in NOISES.items()},
+    carry=True,
+)
+SEED = Number(
+    "seed",
+    "Seed",
+    "Picks the random points, the split into training and test, and which labels are spoiled.",
+    0,
+    low=0,
+    high=999_999,
+    step=1,
+    format="{:.0f}",
+    carry=True,
+    reach=99,
+)
+BOUNDARY = Choice(
+    "boundary",
+    "Boundary",
+    "The paper is linear. A curved boundary is the same model on features made from the two inputs.",
+    "straight",
+    options={key: boundary.title for key, boundary in BOUNDARIES.items()},
+    buttons=True,
+    carry=True,
+    resets=("lambda1", "lambda2", "lambda3"),
+)
+EDITS = Coded(
+    "edits",
+    "Edited points",
+    "Points added, moved, flipped or removed by hand.",
+    (),
+    decode=edits.decode,
+    encode=edits.encode,
+    carry=True,
+)
+
+# The view
+
+
+def _decode_zoom(text: str) -> dict[str, tuple[float, ...]]:
+    zoom = {}
+    for item in filter(None, text.split("~")):
+        panel, *numbers = item.split("_")
+        x0, x1, y0, y1 = box = tuple(map(float, numbers))
+        if not all(math.isfinite(n) and abs(n) < 1e9 for n in box) or x0 == x1 or y0 == y1:
+            raise ValueError(item)
+        zoom[panel] = box
+    return zoom
+
+
+def _encode_zoom(zoom: dict[str, tuple[float, ...]]) -> str:
+    return "~".join("_".join([panel, *(f"{n:.7g}" for n in box)]) for panel, box in zoom.items())
+
+
+ZOOM = Coded(
+    "zoom", "Zoom", "Each zoomed panel's ranges.", {}, decode=_decode_zoom, encode=_encode_zoom
+)
+HIDE = Coded(
+    "hide",
+    "Hidden curves",
+    "The entries of the legend that are switched off.",
+    (),
+    decode=lambda text: tuple(filter(None, text.split(","))),
+    encode=",".join,
+)
+PRESENT = Switch(
+    "present", "Present", "Fill the screen with the plot, for a projector.", False, carry=True
+)
+VIEW = (ZOOM, HIDE, PRESENT)

@@ -1,0 +1,51 @@
+"""Setting up the server process: who may connect, and how it keeps its answers quick."""
+
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Timer
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
+
+from qtpsvm.pages import all_pages
+
+
+class SameOrigin:
+    """Refuses sockets opened by other sites' pages, which browsers would otherwise allow."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            origin = headers.get("origin")
+            if origin is not None and urlsplit(origin).netloc != headers.get("host"):
+                await send({"type": "websocket.close", "code": 1008})
+                return
+        await self.app(scope, receive, send)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    all_pages()
+    # A refit in a thread must hand the interpreter back quickly to the loop that serves drags.
+    sys.setswitchinterval(0.001)
+    threadpool_limits(1)  # the products are small, and the cores are better spent on other users
+    later = Timer(5, _warm_up)
+    later.daemon = True
+    later.start()
+    yield
+    later.cancel()
+
+
+def _warm_up() -> None:
+    """Load what curved boundaries need, once the first page is up."""
+    import_module("sklearn.kernel_approximation")
+    threadpool_limits(1)
+    gc.freeze()  # so that no later collection walks through the libraries

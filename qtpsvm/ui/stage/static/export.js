@@ -1,0 +1,3 @@
+export function exportControls() {
+  return document.createElement("span")
+}

@@ -1,0 +1,65 @@
+// The conversation with Python: one request in flight, and a drag's waiting moves merged into one.
+
+import { applyChanges, unpack } from "../figures/figure.js"
+
+export function socketAt(name) {
+  const url = new URL(`../${name}`, import.meta.url)
+  url.protocol = url.protocol.replace("http", "ws")
+  return new WebSocket(url)
+}
+
+export class Conversation {
+  /** `context()` adds to each request; `onReply(reply, request)` follows each answer. */
+  constructor({ context, onReply, onOnline }) {
+    Object.assign(this, { context, onReply, onOnline })
+    Object.assign(this, { screen: null, state: null, queue: [], sent: null, waiting: false, count: 0 })
+    this.connect()
+  }
+
+  connect() {
+    this.socket = socketAt("live")
+    this.socket.onopen = () => {
+      this.onOnline(true)
+      // The server remembers nothing, so repeat what it had not answered, or ask for the picture.
+      if (this.waiting) this.queue.unshift(this.sent)
+      else if (this.state && !this.queue.length) this.queue.push({})
+      this.waiting = false
+      this.next()
+    }
+    this.socket.onmessage = ({ data }) => this.receive(unpack(JSON.parse(data)))
+    this.socket.onclose = () => {
+      this.onOnline(false)
+      setTimeout(() => this.connect(), 1000)
+    }
+  }
+
+  /** Requests with the same `drag` object all start from the state in which that drag began. */
+  ask(request) {
+    if (request.drag && this.queue.at(-1)?.drag === request.drag) this.queue.pop()
+    this.queue.push(request)
+    this.next()
+  }
+
+  get busy() {
+    return this.waiting || this.queue.length > 0
+  }
+
+  next() {
+    if (this.waiting || !this.queue.length || this.socket.readyState !== WebSocket.OPEN) return
+    this.sent = this.queue.shift()
+    const { drag, ...request } = this.sent
+    const link = drag ? (drag.from ??= this.state) : this.state
+    this.waiting = true
+    this.socket.send(JSON.stringify({ id: ++this.count, link, ...this.context(), ...request }))
+  }
+
+  receive(reply) {
+    this.screen = applyChanges(this.screen, reply.changes)
+    if (reply.id !== this.count) return // a late part of an abandoned computation
+    const request = this.sent
+    this.state = this.screen?.state ?? this.state
+    this.waiting = false
+    this.next()
+    this.onReply(reply, request)
+  }
+}
