@@ -50,8 +50,7 @@ class Draft:
     def step(self, name: str, choices: object, compute: Callable[[], T]) -> T:
         """Run a step, unless its choices are those of last time."""
         if name not in self.results or self.results[name][0] != choices:
-            with st.spinner("Reading…"):
-                self.results[name] = (choices, compute())
+            self.results[name] = (choices, compute())
         return self.results[name][1]
 
     def widget(self, name: str, depends_on: object = ()) -> dict[str, Any]:
@@ -105,8 +104,8 @@ def page() -> None:
         st.caption(
             f"Up to {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
             f"{limits.MAX_CELLS:,} cells. You will see how the file was understood before it is "
-            "used. It stays in the server's memory for this browser tab alone, and goes when you "
-            "reload or close the tab."
+            "used. It is kept in the server's memory for this browser tab alone, so after a reload "
+            "you will need to upload it again."
         )
     else:
         _review(desk, desk.shown)
@@ -118,11 +117,13 @@ def _review(desk: Desk, draft: Draft) -> None:
     with corrections:
         common = st.container()
         features, layout = st.expander("Text and missing values"), st.expander("Layout of the file")
+        progress = st.container()
     table, reading, problem = None, None, None
     try:
-        with layout:
-            table, decimal = _layout(draft)
-        reading = _meanings(draft, table, decimal, common, features)
+        with progress, st.spinner("Reading…"):
+            with layout:
+                table, decimal = _layout(draft)
+            reading = _meanings(draft, table, decimal, common, features)
     except InputError as error:
         problem = str(error)
     with understood:
@@ -133,7 +134,7 @@ def _review(desk: Desk, draft: Draft) -> None:
         elif reading:
             _facts(reading)
     if table:
-        with st.expander("The first rows, as written and as read"):
+        with st.expander("The first rows, and every column"):
             _preview(table, reading)
 
 
@@ -196,6 +197,7 @@ def _meanings(draft: Draft, table: Table, decimal: str | None, common: Any, more
         "Which two classes should be compared?",
         classes,
         max_selections=2,
+        select_all=False,
         placeholder="Choose two",
         **draft.widget("classes", classes),
     )
@@ -217,9 +219,9 @@ def _actions(desk: Desk, draft: Draft, reading: Reading | None) -> None:
     if in_use is not None and reading is in_use:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(":green[**In use.**]", width="content")
-            navigation.link("bapgs", "Watch it train", data="upload")
-            navigation.link("noise", "Add label noise", data="upload")
-            navigation.link("results", "Compare the losses", sets="upload")
+            navigation.link("bapgs", "Watch it train →", data="upload")
+            navigation.link("noise", "Add label noise →", data="upload")
+            navigation.link("results", "Compare the losses →", sets="upload")
     elif in_use is not None:
         before = ", as it was read before these changes" if draft is desk.confirmed else ""
         st.text(f"The other pages still use {in_use.name}{before}.")
@@ -237,6 +239,7 @@ def _facts(reading: Reading) -> None:
 
 
 def _preview(table: Table, reading: Reading | None) -> None:
+    st.caption("As written")
     written = list(table.columns.items())[:PREVIEW_COLUMNS]
     st.dataframe(pa.table({name: cells[:PREVIEW_ROWS] for name, cells in written}), hide_index=True)
     if reading:
@@ -244,7 +247,12 @@ def _preview(table: Table, reading: Reading | None) -> None:
             reading.feature_names[:PREVIEW_COLUMNS], reading.X[:PREVIEW_ROWS].T, strict=False
         )
         labels = {reading.report.label: reading.y[:PREVIEW_ROWS].tolist()}
+        st.caption("As read")
         st.dataframe(labels | dict(read), hide_index=True)
+        report, names = reading.report, list(table.columns)
+        uses = {"Column": names, "Use": [report.use_of(name) for name in names]}
+        gaps = {"Cells filled in": [report.missing.get(name, 0) for name in names]}
+        st.dataframe(uses | gaps, hide_index=True)
 
 
 def _catalogue() -> None:

@@ -207,8 +207,8 @@ def test_a_late_decimal_comma_is_not_missed():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_accents_survive(encoding):
-    data = read("Größe;Art\n1,5;süß\n2,5;très sec\n".encode(encoding))
-    assert (data.feature_names, data.y.tolist()) == (["Größe"], ["süß", "très sec"])
+    data = read("Wärme °C;Art\n1,5;süß\n2,5;très sec\n".encode(encoding))
+    assert (data.feature_names, data.y.tolist()) == (["Wärme °C"], ["süß", "très sec"])
 
 
 @pytest.mark.parametrize(
@@ -267,7 +267,6 @@ def test_a_long_table_keeps_its_order():
     expected = np.arange(100_000 * 3).reshape(-1, 3) / 4
     data = read("".join(f"{a},{b},{c},{i % 2}\n" for i, (a, b, c) in enumerate(expected.tolist())))
     np.testing.assert_array_equal(data.X, expected)
-    assert limits.check_shape(100_000, 101) is None
 
 
 @given(

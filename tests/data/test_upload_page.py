@@ -72,6 +72,8 @@ def test_a_file_is_explained_before_it_is_used(links):
     visitor = Visitor().upload(PETS)
     for fact in ("cat (2), dog (2)", "id (an identifier)", "Bath = 0", "training mean: size (1)"):
         assert fact in visitor.text
+    uses = visitor.app.dataframe[-1].value["Use"].tolist()
+    assert uses == ["Left out: an identifier", "A number", "Text: Bath = 0, York = 1", "The label"]
     assert visitor.data is None and not links
     assert visitor.set("Use this data").data.feature_names == ["size", "town"]
     upload = {"data": "upload"}

@@ -2,40 +2,48 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
+from qtpsvm.data.reader import limits
 from qtpsvm.data.reader.header import Row, is_comment, usual_width
 from qtpsvm.data.reader.numbers import is_missing, looks_numeric
 from qtpsvm.data.reader.report import quote
 from qtpsvm.data.reader.table import SAMPLE_ROWS, Table, lay_out, non_empty
 from qtpsvm.errors import InputError
 
+SAMPLE_CHARACTERS = 1_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 
 def read(
     lines: list[str], header: bool | int | None, separator: str | None, skip_ragged: bool
 ) -> Table:
+    filled = [line for line in lines if line.strip(" \t\r\n,;")]
+    longest = max(map(len, filled[:SAMPLE_ROWS]), default=1)
+    sample = filled[: min(SAMPLE_ROWS, 3 + SAMPLE_CHARACTERS // longest)]
     if separator is None:
-        sample = list(islice((line for line in lines if line.strip()), SAMPLE_ROWS))
         separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
     elif len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"The separator must be one character, and not {quote(separator)}.")
+    limits.check_shape(len(filled), usual_width(_trial(sample, separator)), slack=SAMPLE_ROWS)
     form = f"Text separated by {SEPARATORS.get(separator, quote(separator))}"
     table = lay_out(form, split(lines, separator), header, skip_ragged)
     table.european = separator == ";"
     return table
 
 
+def _trial(sample: list[str], separator: str) -> list[Row]:
+    try:
+        return [row for _, row in non_empty(enumerate(_reader(sample, separator)))]
+    except csv.Error:
+        return []
+
+
 def _merit(sample: list[str], separator: str) -> float:
     """The right separator gives rows of one width, and cells that are numbers."""
     if not any(separator in line or (separator == " " and "\t" in line) for line in sample):
         return 0.0
-    try:
-        rows = [row for _, row in non_empty(enumerate(_reader(sample, separator)))]
-    except csv.Error:
-        return 0.0
+    rows = _trial(sample, separator)
     width = usual_width([row for row in rows if not is_comment(row)])
     even = [row for row in rows if len(row) == width]
     if width < 2:

@@ -2,7 +2,7 @@
 
 import re
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from qtpsvm.data.reader import arff, delimited, libsvm, limits, workbook
 from qtpsvm.data.reader.table import Table
@@ -55,7 +55,7 @@ def open_table(
 
 
 def _decode(content: bytes) -> str:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {_ADVICE}")
     return text

@@ -29,7 +29,7 @@ _PATTERNS = {
     None: _pattern(".", _GAPS),
 }
 _POINT, _COMMA = re.compile(_PATTERNS["."], re.ASCII), re.compile(_PATTERNS[","], re.ASCII)
-_BLANK = "[ \u00a0\u202f]*"
+_BLANK = "[ \u00a0\u202f]{0,3}"
 _ANY_UNIT = f"{_BLANK}{_UNIT}{_BLANK}"
 _NUMBER_LIKE = re.compile(
     rf"{_PATTERNS['.']}|{_PATTERNS[',']}|^\([\d.,]+\)$|^[+-]?(?:inf|Inf|INF)(?:inity)?$", re.ASCII

@@ -54,16 +54,24 @@ class Report:
             "Classes": listing(counts),
             "Features": f"{len(self.features):,}: {listing(self.features, 14)}",
             "Columns left out": listing(left_out) or "None",
-            "Text encoded": listing(map(self._coding, self.encoded)) or "None",
+            "Text encoded": listing(f"{n} ({self._coding(n, 5)})" for n in self.encoded) or "None",
             "Cells filled in": f"With the training mean: {missing}" if missing else "None",
             "Rows left out": "; ".join(skipped) or "None",
         }
 
-    def _coding(self, name: str) -> str:
+    def use_of(self, name: str) -> str:
+        """What became of one column, at more length than ``facts`` has room for."""
+        if name in self.left_out:
+            return f"Left out: {self.left_out[name]}"
+        if name in self.encoded:
+            return f"Text: {self._coding(name, 50)}"
+        return "The label" if name == self.label else "A number"
+
+    def _coding(self, name: str, most: int) -> str:
         values = self.encoded[name]
         if name in self.one_hot:
-            return f"{name} (a 0/1 feature for each of {listing(values, 5)})"
-        return f"{name} ({listing((f'{value} = {i}' for i, value in enumerate(values)), 5)})"
+            return f"a 0/1 feature for each of {listing(values, most)}"
+        return listing((f"{value} = {i}" for i, value in enumerate(values)), most)
 
     def __str__(self) -> str:
         facts = [f"{topic}: {text}" for topic, text in self.facts().items()]
