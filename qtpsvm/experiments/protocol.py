@@ -1,0 +1,138 @@
+"""What to run: the paper's protocol, or a variation of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from numbers import Integral
+from typing import NamedTuple
+
+from qtpsvm.checks import require
+from qtpsvm.data.sources import CATALOGUE
+from qtpsvm.errors import InputError
+from qtpsvm.experiments.published import published
+from qtpsvm.models import DEFAULTS, MODELS, PAPER
+from qtpsvm.penalty import LAMBDAS, Penalty
+from qtpsvm.problem import Problem
+from qtpsvm.solvers.result import Result
+from qtpsvm.solvers.training import train
+
+SETS = tuple(CATALOGUE)
+LEVELS = (0.0, 0.05, 0.1)
+REPEATS, FOLDS, TEST_SHARE = 50, 10, 0.2
+MOST_REPEATS = 1000
+
+SHAPE = ("theta1", "theta2", "delta")
+GRID = tuple(
+    (theta1, theta2, delta)
+    for theta1, theta2, delta in product((0.1, 0.3, 0.5, 0.7, 0.9), repeat=3)
+    if delta <= min(theta1, theta2) and round(theta1 + delta, 6) > 1
+)
+"""The 15 triples of the paper's grid that are valid and do not start on the loss's plateau."""
+
+TUNINGS = {
+    "once": "tuned on the first split",
+    "each": "tuned on every split",
+    "none": "not tuned",
+}
+"""How often HTPSVM's triple is chosen by cross-validation, for each data set and noise level."""
+
+Trainer = Callable[[Problem, str], Result]
+
+
+class Task(NamedTuple):
+    """All that decides one model's numbers on one data set at one noise level."""
+
+    model: str
+    noise: float
+    seed: int
+    settings: tuple[tuple[str, float], ...]
+    tuning: str
+    folds: int
+    trainer: Trainer
+
+    def tunes(self, split: int) -> bool:
+        return self.tuning == "each" or (self.tuning == "once" and split == 0)
+
+    def fits(self, repeats: int) -> int:
+        """How many models are trained for that many splits."""
+        return repeats + sum(map(self.tunes, range(repeats))) * self.folds * len(GRID)
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """By default, the paper's. ``settings`` holds any of the loss's or the penalty's to change.
+
+    ``sets`` are keys of the catalogue, or ``"upload"``; ``models`` are keys of ``MODELS``.
+    ``trainer`` minimises a problem, given the name of the model's solver.
+    """
+
+    sets: tuple[str, ...] = SETS
+    models: tuple[str, ...] = ("qtp", "htp")
+    levels: tuple[float, ...] = LEVELS
+    repeats: int = REPEATS
+    seed: int = 0
+    tuning: str = "once"
+    folds: int = FOLDS
+    settings: Mapping[str, float] = field(default_factory=dict)
+    trainer: Trainer = train
+
+    def __post_init__(self) -> None:
+        for name in ("sets", "models", "levels"):
+            chosen = getattr(self, name)
+            if isinstance(chosen, str) or not chosen or len(set(chosen)) < len(chosen):
+                raise InputError(f"{name} must list at least one choice, and none twice.")
+        for kind, given, known in (
+            ("model", self.models, MODELS),
+            ("tuning", (self.tuning,), TUNINGS),
+            ("setting", self.settings, DEFAULTS),
+        ):
+            for name in (name for name in given if name not in known):
+                raise InputError(f"There is no {kind} {name!r}. Choose from {', '.join(known)}.")
+        for level in self.levels:
+            require("noise", level, 0, 0.5)
+        for name, low, high in (("repeats", 1, MOST_REPEATS), ("folds", 2, 50), ("seed", 0, 2**32)):
+            value = getattr(self, name)
+            if not isinstance(value, Integral) or not low <= int(value) <= high:
+                raise InputError(
+                    f"{name} must be a whole number from {low} to {high}; got {value}."
+                )
+        Penalty.of(self.values)
+        for model in self.models:
+            MODELS[model].loss(self.values)
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {**DEFAULTS, **self.settings}
+
+    def tuned(self, model: str) -> bool:
+        return model == "htp" and self.tuning != "none"
+
+    def used(self, model: str) -> dict[str, float]:
+        """The settings that ``model`` takes from this protocol."""
+        names = (*MODELS[model].parameters, *LAMBDAS)
+        return {n: self.values[n] for n in names if not (self.tuned(model) and n in SHAPE)}
+
+    def task(self, model: str, noise: float) -> Task:
+        tuning, folds = (self.tuning, self.folds) if self.tuned(model) else ("none", 0)
+        settings = tuple(self.used(model).items())
+        return Task(model, noise, self.seed, settings, tuning, folds, self.trainer)
+
+    def paper(self, key: str, noise: float, model: str) -> Mapping[str, float] | None:
+        """The published measures, if the paper ran this model as this protocol does."""
+        printed = published().get((key, noise, model))
+        if printed is None:
+            return None
+        alike = self.used(model).items() <= PAPER.items() and self.tuned(model) == (model == "htp")
+        return printed if alike else None
+
+    @property
+    def quick(self) -> bool:
+        """Whether it has fewer splits or folds than the paper."""
+        return self.repeats < REPEATS or (any(map(self.tuned, self.models)) and self.folds < FOLDS)
+
+    def __str__(self) -> str:
+        text = f"{self.repeats} random 80/20 split{'s' * (self.repeats > 1)}"
+        if "htp" in self.models:
+            text += f"; HTPSVM {TUNINGS[self.tuning]}"
+            text += f" by {self.folds}-fold cross-validation" * self.tuned("htp")
+        return text

@@ -1,0 +1,170 @@
+"""Running a protocol: in parallel, a little at a time, and never repeating recent work."""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from dataclasses import dataclass, replace
+from threading import Lock
+
+import cachetools
+import numpy as np
+
+from qtpsvm.cache import footprint
+from qtpsvm.data import catalogue
+from qtpsvm.data.dataset import Dataset
+from qtpsvm.data.lookup import UPLOAD, source
+from qtpsvm.errors import InputError
+from qtpsvm.experiments.pool import Pool
+from qtpsvm.experiments.protocol import Protocol, Task
+from qtpsvm.experiments.results import Cell, Results
+from qtpsvm.experiments.trials import State, advance
+
+SLICE = 0.25
+"""Seconds that a worker spends on one piece of work, and so about how long cancelling takes."""
+HEARTBEAT = 0.2
+"""The longest wait between two reports."""
+BYTES_A_SECOND = 50e6
+"""A piece takes its data along, so it runs one second longer for each this many bytes."""
+BYTES_UNDER_WAY = 200e6
+"""The most data that one run has with the workers. Each needs about four times its share."""
+FEWEST = 3
+"""The rows that a class needs for a fifth of them to round to one test row."""
+
+SHARED = Pool(polite=True)
+"""The workers behind the app's pages."""
+
+_states: cachetools.LRUCache[tuple[str, Task], State] = cachetools.LRUCache(
+    int(30e6), getsizeof=lambda state: 2000 + footprint([list(state.trials), list(state.checks)])
+)
+_lock = Lock()
+
+
+def reproduce(
+    protocol: Protocol | None = None, upload: Dataset | None = None, jobs: int | None = None
+) -> Results:
+    """The finished results of ``protocol``, by default the paper's."""
+    with Pool(jobs) as pool:
+        return deque(run(protocol or Protocol(), upload, pool), maxlen=1)[0]
+
+
+def run(
+    protocol: Protocol, upload: Dataset | None = None, pool: Pool = SHARED
+) -> Generator[Results, None, None]:
+    """The results as they grow: at once, then several times a second. Close it to cancel.
+
+    A data set that cannot be used is named in ``skipped``, and the others run.
+    """
+    sets, skipped = {}, {}
+    for key in protocol.sets:
+        try:
+            sets[key] = _usable(key, upload)
+        except InputError as error:
+            skipped[key] = str(error)
+    names = {key: set_name(key, upload) for key in protocol.sets}
+    results = Results(protocol, names, skipped)
+    jobs = [
+        _Job(key, data, protocol.task(model, noise), protocol.repeats)
+        for key, data in sets.items()
+        for noise in protocol.levels
+        for model in protocol.models
+    ]
+    try:
+        yield from _drive(jobs, pool, results)
+    finally:
+        for job in jobs:
+            if job.future:
+                pool.withdraw(job.future)
+
+
+def _drive(jobs: list["_Job"], pool: Pool, results: Results) -> Iterator[Results]:
+    costs = [job.task.fits(job.repeats) for job in jobs]
+    while True:
+        for job in jobs:
+            job.catch_up()
+        cells = {job.cell[:3]: job.cell for job in jobs if job.cell}
+        waiting = [job for job in jobs if not job.cell]
+        done = sum(c if job.cell else job.state.fits for job, c in zip(jobs, costs, strict=True))
+        yield replace(results, cells=cells, progress=done / sum(costs) if waiting else None)
+        if not waiting:
+            return
+        wait(_keep_busy(pool, waiting), HEARTBEAT, FIRST_COMPLETED)
+
+
+def set_name(key: str, upload: Dataset | None) -> str:
+    """What the tables call a data set: the paper's name for it, or the user's."""
+    if key in catalogue.CATALOGUE:
+        return catalogue.CATALOGUE[key].paper_name
+    return upload.name if key == UPLOAD and upload else key
+
+
+def forget() -> None:
+    """Drop every remembered result."""
+    with _lock:
+        _states.clear()
+
+
+@dataclass
+class _Job:
+    key: str
+    data: Dataset
+    task: Task
+    repeats: int
+    state: State = State()  # noqa: RUF009 (a tuple)
+    future: Future[State] | None = None
+    cell: Cell | None = None
+
+    def catch_up(self) -> None:
+        """Take over whichever is furthest: our state, a worker's, or another run's."""
+        if self.cell:
+            return
+        states = [self.state]
+        if self.future and self.future.done():
+            try:
+                states.append(self.future.result())
+            except (BrokenExecutor, MemoryError):
+                raise InputError(
+                    f"A worker stopped while training on {self.data.name}, perhaps for lack of "
+                    "memory. Try again, or with fewer rows."
+                ) from None
+            self.future = None
+        with _lock:
+            known = _states.get((self.data.uid, self.task), State())
+            self.state = max(known, *states, key=lambda state: state.fits)
+            if self.state is not known:
+                _states[self.data.uid, self.task] = self.state
+        if len(self.state.trials) >= self.repeats:
+            trials = self.state.trials[: self.repeats]
+            self.cell = Cell(self.key, self.task.noise, self.task.model, trials)
+
+    def hand_in(self, pool: Pool) -> Future[State]:
+        if self.future is None:
+            X, y = self.data.X, self.data.signs
+            seconds = SLICE + X.nbytes / BYTES_A_SECOND
+            piece = (self.task, X, y, self.state, self.repeats, seconds)
+            self.future = pool.submit((self.data.uid, self.task), advance, *piece)
+        return self.future
+
+
+def _keep_busy(pool: Pool, waiting: list[_Job]) -> list[Future[State]]:
+    """Give each worker a piece and a next piece, from the top of the table down."""
+    futures: list[Future[State]] = []
+    load = 0
+    for job in waiting[: 2 * pool.jobs]:
+        load += job.data.X.nbytes
+        if futures and load > BYTES_UNDER_WAY:
+            break
+        futures.append(job.hand_in(pool))
+    return futures
+
+
+def _usable(key: str, upload: Dataset | None) -> Dataset:
+    data = source(key, upload) if key == UPLOAD else catalogue.load(key)
+    assert isinstance(data, Dataset)
+    for sign, label in zip((-1, 1), data.classes, strict=False):
+        count = int(np.count_nonzero(data.signs == sign))
+        if count < FEWEST:
+            raise InputError(
+                f"{data.name} has only {count} row{'s' * (count > 1)} of class “{label}”. Each "
+                f"class needs {FEWEST}, to be in both the training part and the test part."
+            )
+    return data

@@ -1,0 +1,134 @@
+"""One model on one data set, split after split. This is what the worker processes run.
+
+Split k depends only on the seed and k. So every model and noise level meets the same splits, a
+longer run extends a shorter one, and the work can pause after any fit and go on in any process.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from qtpsvm.arrays import Floats, Ints
+from qtpsvm.data.noise import flip_labels
+from qtpsvm.data.splits import split, standardise
+from qtpsvm.experiments.protocol import GRID, SHAPE, TEST_SHARE, Task
+from qtpsvm.models import MODELS
+from qtpsvm.penalty import Penalty
+from qtpsvm.problem import Problem, signed_rows
+from qtpsvm.solvers.result import TOL, Result
+
+# Processor time does not count waiting for a busy machine, but Windows's is too coarse for a fit.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
+
+Triple = tuple[float, ...]
+
+
+class Trial(NamedTuple):
+    """One split's outcome. Accuracies are in per cent, on test rows with their true labels."""
+
+    accuracy: float
+    auc: float
+    seconds: float  # the solver's, in the final fit
+    majority: float  # the accuracy of always answering the commoner training label
+    tuning_seconds: float = 0.0  # the solver's, in this split's cross-validation
+    triple: Triple = ()  # the (θ₁, θ₂, δ) that cross-validation chose
+    unconverged: bool = False
+    collapsed: bool = False  # it ended at w = 0
+
+
+class State(NamedTuple):
+    """How far a task has come."""
+
+    trials: tuple[Trial, ...] = ()
+    checks: tuple[tuple[int, float], ...] = ()  # rows right and seconds, in a tuning under way
+    fits: int = 0
+
+
+def advance(task: Task, X: Floats, y: Floats, state: State, repeats: int, seconds: float) -> State:
+    """Go on until there are ``repeats`` trials, or until a fit ends after ``seconds``."""
+    deadline = time.perf_counter() + seconds
+    for later in _steps(task, X, y, state, repeats):
+        state = later
+        if time.perf_counter() >= deadline:
+            break
+    return state
+
+
+def draw(y: Floats, seed: int, number: int, noise: float) -> tuple[Ints, Ints, Floats]:
+    """A split's training rows, its test rows, and the training labels with some flipped."""
+    rng = np.random.default_rng([seed, number])
+    training, test = split(y, rng, TEST_SHARE)
+    return training, test, flip_labels(y[training], noise, rng)
+
+
+def auc(scores: Floats, y: Floats) -> float:
+    """The chance that a positive row scores above a negative one, a tie counting half."""
+    negatives, positives = np.sort(scores[y < 0]), scores[y > 0]
+    beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return float(beaten.sum() / (2 * len(negatives) * len(positives)))
+
+
+def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iterator[State]:
+    """The state after each further fit."""
+    trials, checks, fits = state
+    for number in range(len(trials), repeats):
+        training, test, labels = draw(y, task.seed, number, task.noise)
+        triple = trials[0].triple if trials else ()
+        if task.tunes(number):
+            for check in _cross_validate(task, X, training, labels, done=len(checks)):
+                checks, fits = (*checks, check), fits + 1
+                yield State(trials, checks, fits)
+            right = np.reshape([count for count, _ in checks], (-1, len(GRID))).sum(axis=0)
+            triple = max(zip(right.tolist(), GRID, strict=True))[1]  # a tie goes to the largest
+
+        A, unseen = _prepare(X, training, labels, test)
+        result, seconds = _fit(task, A, triple)
+        scores = unseen @ result.x[:-1] + result.x[-1]
+        trial = Trial(
+            accuracy=100 * _right(scores, y[test]) / len(test),
+            auc=auc(scores, y[test]),
+            seconds=seconds,
+            majority=100 * _right(labels.sum(), y[test]) / len(test),
+            tuning_seconds=sum(spent for _, spent in checks),
+            triple=triple,
+            unconverged=result.reason != "converged",
+            collapsed=bool(np.abs(result.x[:-1]).max() <= TOL),
+        )
+        trials, checks, fits = (*trials, trial), (), fits + 1
+        yield State(trials, checks, fits)
+
+
+def _cross_validate(
+    task: Task, X: Floats, rows: Ints, labels: Floats, done: int
+) -> Iterator[tuple[int, float]]:
+    """For each fold and triple after the first ``done``: held-out rows right, and seconds."""
+    folds = min(task.folds, len(rows))
+    fold_of = np.empty(len(rows), dtype=int)
+    # The rows are in random order already, so dealing them out class by class stratifies them.
+    fold_of[np.argsort(labels, kind="stable")] = np.arange(len(rows)) % folds
+    for fold in range(done // len(GRID), folds):
+        held = fold_of == fold
+        A, unseen = _prepare(X, rows[~held], labels[~held], rows[held])
+        for triple in islice(GRID, max(done - fold * len(GRID), 0), None):
+            result, seconds = _fit(task, A, triple)
+            yield _right(unseen @ result.x[:-1] + result.x[-1], labels[held]), seconds
+
+
+def _prepare(X: Floats, training: Ints, labels: Floats, test: Ints) -> tuple[Floats, Floats]:
+    seen, unseen = standardise(X[training], X[test])
+    return signed_rows(seen, labels), unseen
+
+
+def _fit(task: Task, A: Floats, triple: Triple) -> tuple[Result, float]:
+    model, settings = MODELS[task.model], dict([*task.settings, *zip(SHAPE, triple, strict=False)])
+    began = clock()
+    result = task.trainer(Problem(A, model.loss(settings), Penalty.of(settings)), model.solver)
+    return result, clock() - began
+
+
+def _right(scores: Floats, y: Floats) -> int:
+    return int(np.count_nonzero((scores > 0) == (y > 0)))

@@ -1,0 +1,152 @@
+"""What reproduces and what does not. Every word of judgement follows from the numbers."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import NamedTuple
+
+from qtpsvm.experiments.intervals import Estimate
+from qtpsvm.experiments.results import MAJORITY, Results
+from qtpsvm.experiments.tables import plus_minus
+from qtpsvm.figures.text import number
+from qtpsvm.models import MODELS
+
+CLOSE = {"accuracy": 1.5, "auc": 0.02}
+"""The largest mean absolute difference from the paper that counts as agreement."""
+SPEED_FACTOR = 2
+"""A ratio of times agrees with the paper's if it is within this factor of it."""
+
+OPEN_CHOICES = (
+    "QTPSVM at θ₁ = θ₂ = δ = 0.9",
+    "features standardised",
+    "missing values set to the training mean",
+    "Tic coded b = 0, o = 1, x = 2",
+    "Glass as window against non-window",
+    "Liver as Bupa's blood tests against drinking",
+)
+CAVEAT = (
+    f"The paper leaves these open: {'; '.join(OPEN_CHOICES)}. They were picked to match it, so "
+    "agreement is not an independent test."
+)
+OVERLAP = (
+    "Splits of one data set share rows, so they are not independent samples. The 95% intervals "
+    "are widened for that, and are approximate."
+)
+NOTHING_ALIKE = "The paper has no run like this one to compare with."
+
+YES, NO, UNCLEAR = "yes", "no", "unclear"
+
+
+class Finding(NamedTuple):
+    key: str
+    question: str
+    answer: str
+    evidence: str
+
+
+def findings(results: Results) -> list[Finding]:
+    """Each question that the finished cells can answer."""
+    return [*_agreement(results), *_speed(results), *_leads(results)]
+
+
+def headline(results: Results) -> str:
+    """The paper's claims, sorted by how they fared."""
+    claims = {
+        "qtp_accuracy": "QTPSVM's accuracy",
+        "htp_accuracy": "HTPSVM's accuracy",
+        "qtp_auc": "QTPSVM's AUC",
+        "htp_auc": "HTPSVM's AUC",
+        "speed": "the ratio of times",
+    }
+    leads = [qtp - htp for qtp, htp in results.published_pairs("accuracy")]
+    if leads and fmean(leads) > 0:
+        claims["qtp_htp"] = "QTPSVM's lead"
+    found = [finding for finding in findings(results) if finding.key in claims]
+    sentences = []
+    for answer, opening in ((YES, "Reproduces"), (NO, "Does not reproduce"), (UNCLEAR, "Unclear")):
+        if names := [claims[finding.key] for finding in found if finding.answer == answer]:
+            sentences.append(f"{opening}: {', '.join(names)}.")
+    return " ".join(sentences) or NOTHING_ALIKE
+
+
+def comparable(results: Results) -> bool:
+    """Whether the paper has a number for anything that has finished."""
+    return any(results.protocol.paper(*place) for place in results.cells)
+
+
+def warnings(results: Results) -> list[str]:
+    """What went wrong in training, if anything."""
+    total = len(results.cells) * results.protocol.repeats
+    troubles = {
+        "collapsed": "ended at w = 0, giving every point the same class. Lower λ₁ and λ₂, and "
+        "check that the features vary.",
+        "unconverged": "stopped before converging. A larger λ₂ helps.",
+    }
+    return [
+        f"{count:,} of {total:,} fits {words}"
+        for flag, words in troubles.items()
+        if (count := results.count(flag))
+    ]
+
+
+def rivals(results: Results) -> tuple[str, list[str]]:
+    """The model that is compared, QTPSVM if it ran, and all that it is compared with."""
+    first, *others = sorted(results.protocol.models, key=lambda model: model != "qtp")
+    return first, [*others, MAJORITY]
+
+
+def rival_name(rival: str) -> str:
+    if rival == MAJORITY:
+        return "the majority class"
+    return "the hinge" if rival == "hinge" else MODELS[rival].name
+
+
+def signed(difference: Estimate) -> str:
+    return plus_minus(difference, "+.1f")
+
+
+def _agreement(results: Results) -> Iterator[Finding]:
+    for measure, word, form in (
+        ("accuracy", "accuracy", "{:.2f} points"),
+        ("auc", "AUC", "{:.3f}"),
+    ):
+        for model in results.protocol.models:
+            if (gap := results.gap(model, measure)) is None:
+                continue
+            # A few splits add noise of their own, so a miss then says little.
+            missed = UNCLEAR if results.protocol.quick else NO
+            yield Finding(
+                f"{model}_{measure}",
+                f"Is {MODELS[model].name}'s {word} the paper's?",
+                YES if gap <= CLOSE[measure] else missed,
+                f"off by {form.format(gap)} on average; we allow {CLOSE[measure]:g}",
+            )
+
+
+def _speed(results: Results) -> Iterator[Finding]:
+    ours, printed = results.time_ratio, results.published_pairs("seconds")
+    if ours and printed:
+        theirs = sum(htp for _, htp in printed) / sum(qtp for qtp, _ in printed)
+        yield Finding(
+            "speed",
+            "Is the ratio of times the paper's?",
+            YES if 1 / SPEED_FACTOR <= ours / theirs <= SPEED_FACTOR else NO,
+            f"HTPSVM takes {ours:.1f} times as long; paper {theirs:.1f}",
+        )
+
+
+def _leads(results: Results) -> Iterator[Finding]:
+    model, others = rivals(results)
+    for rival in others:
+        if (lead := results.lead(model, rival)) is None:
+            continue
+        cells = list(results.differences(model, rival).values())
+        evidence = f"{signed(lead)} points"
+        if rival == "htp" and (printed := results.published_pairs("accuracy")):
+            evidence += f" (paper {number(fmean(qtp - htp for qtp, htp in printed), '+.1f')})"
+        evidence += f"; clearly in {sum(cell.low > 0 for cell in cells)} of {len(cells)} rows"
+        yield Finding(
+            f"{model}_{rival}",
+            f"Does {MODELS[model].name} beat {rival_name(rival)}?",
+            YES if lead.low > 0 else NO if lead.high <= 0 else UNCLEAR,
+            evidence,
+        )

@@ -1,0 +1,145 @@
+"""Running the protocol behind a figure, and what all the figures of /results share."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from qtpsvm.controls import Values
+from qtpsvm.data import catalogue
+from qtpsvm.data.lookup import UPLOAD
+from qtpsvm.experiments import runner, tables, verdict
+from qtpsvm.experiments.protocol import FOLDS, REPEATS, Protocol
+from qtpsvm.experiments.results import Results
+from qtpsvm.figures.model import Action, Download, Figure, Note
+from qtpsvm.models import DEFAULTS
+from qtpsvm.scenes import snippets
+
+Painter = Callable[[Results, Values], Figure]
+
+PAUSE = 0.15
+"""The least time between two pictures of a run, in seconds."""
+
+WHOLE = Action(
+    "Run the whole protocol",
+    {"repeats": str(REPEATS), "folds": None},
+    f"{REPEATS} splits and {FOLDS}-fold cross-validation, as in the paper.",
+)
+
+
+def scene(paint: Painter) -> Callable[[Values], Iterator[Figure]]:
+    """A scene's ``draw``: it runs the protocol, and has ``paint`` draw the results as they grow."""
+
+    def draw(values: Values) -> Iterator[Figure]:
+        due = 0.0
+        with closing(runner.run(protocol_of(values), values["upload"])) as growing:
+            for results in growing:
+                if results.progress is None or time.monotonic() >= due:
+                    yield _framed(paint(results, values), results)
+                    due = time.monotonic() + PAUSE
+
+    return draw
+
+
+def protocol_of(values: Values) -> Protocol:
+    own = values["settings"] == "own"
+    return Protocol(
+        sets=values["sets"],
+        models=values["compare"],
+        levels=tuple(map(float, values["levels"])),
+        repeats=values["repeats"],
+        seed=values["seed"],
+        tuning=values["tuning"],
+        folds=values["folds"],
+        settings=snippets.pick(values, DEFAULTS) if own else {},
+    )
+
+
+def label(results: Results, key: str, longest: int = 14) -> str:
+    """A data set's name, cut to fit beside an axis."""
+    name = " ".join(results.names[key].split())
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def is_absent(key: str) -> bool:
+    return key in catalogue.CATALOGUE and not catalogue.available(key)
+
+
+def why_skipped(key: str) -> str:
+    return "not downloaded" if is_absent(key) else "cannot be used"
+
+
+def _framed(figure: Figure, results: Results) -> Figure:
+    protocol = results.protocol
+    if protocol.quick:
+        status = Note(f"Quick run: only {protocol}.", actions=[WHOLE])
+    else:
+        status = Note(f"{protocol}.")
+    finished = results.progress is None and bool(results.cells)
+    return replace(
+        figure,
+        notes=[*figure.notes, status, *_troubles(results)],
+        downloads=[
+            Download(title, f"results{ending}", partial(_file, ending, results))
+            for title, ending in (("Tables as CSV", ".csv"), ("Tables as LaTeX", ".tex"))
+        ],
+        snippet=partial(_snippet, results),
+        progress=results.progress,
+        facts=_facts(results) if finished else {},
+    )
+
+
+def _troubles(results: Results) -> list[Note]:
+    notes = [Note(why, True) for key, why in results.skipped.items() if not is_absent(key)]
+    if absent := {key: results.names[key] for key in results.skipped if is_absent(key)}:
+        buttons = [
+            Action(f"Download {name}", {}, f"From {catalogue.CATALOGUE[key].url}", fetch=key)
+            for key, name in absent.items()
+        ]
+        notes.append(
+            Note(f"Not downloaded, so not run: {', '.join(absent.values())}.", True, buttons)
+        )
+    if troubles := verdict.warnings(results):
+        notes.append(Note(" ".join(troubles), True))
+    return notes
+
+
+def _file(ending: str, results: Results) -> bytes:
+    return tables.WRITERS[ending](results).encode()
+
+
+def _facts(results: Results) -> dict[str, float]:
+    leads = {
+        "lead": results.lead("qtp", "htp"),
+        "hinge_lead": results.lead("hinge", "qtp"),
+        "majority_lead": results.lead("qtp", "majority"),
+    }
+    facts = {name: lead.mean if lead else None for name, lead in leads.items()}
+    for model in ("qtp", "htp"):
+        facts |= {f"{model}_gap": results.gap(model), f"{model}_auc_gap": results.gap(model, "auc")}
+    facts["time_ratio"] = results.time_ratio
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _snippet(results: Results) -> str:
+    protocol = results.protocol
+    names = ("sets", "models", "levels", "repeats", "seed", "tuning", "folds", "settings")
+    lines = [
+        "from qtpsvm.experiments.protocol import Protocol",
+        "from qtpsvm.experiments.runner import reproduce",
+        "from qtpsvm.experiments.tables import as_csv",
+        "",
+        f"protocol = {snippets.call('Protocol', **snippets.pick(vars(protocol), names))}",
+    ]
+    if UPLOAD not in protocol.sets:
+        return "\n".join([*lines, "print(as_csv(reproduce(protocol)))\n"])
+    reading = snippets.call("read_dataset", repr(results.names[UPLOAD]))
+    return "\n".join(
+        [
+            "from qtpsvm import read_dataset",
+            *lines,
+            f"upload = {reading}  # add any corrections that you made",
+            "print(as_csv(reproduce(protocol, upload)))\n",
+        ]
+    )
