@@ -73,7 +73,7 @@ class View:
 
     @cached_property
     def link(self) -> str:
-        pinned = {n: s.write(self.values[n]) for n, s in self.table.items() if s.pinned}
+        pinned = {s.name: s.write(self.values[s.name]) for s in self.scene.settings if s.pinned}
         query = urlencode(pinned | self.state, safe=",")
         return f"/{self.page.path}?{query}".removesuffix("?")
 

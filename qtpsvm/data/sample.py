@@ -13,8 +13,8 @@ from qtpsvm.data import edits as hand
 from qtpsvm.data.dataset import Dataset
 from qtpsvm.data.features import BOUNDARIES, FeatureMap
 from qtpsvm.data.generators import GENERATORS, generate
-from qtpsvm.data.noise import CLUSTER_SPREAD, NOISES, cluster_centre
 from qtpsvm.data.lookup import Source, source
+from qtpsvm.data.noise import CLUSTER_SPREAD, NOISES, cluster_centre
 from qtpsvm.data.splits import split, standardise
 
 GENERATED_TEST_POINTS = 1000
@@ -51,6 +51,11 @@ class Sample:
     def drawn(self) -> Ints:
         """The training points to draw: all, or a random part of a large set and every edited one."""
         return np.flatnonzero((np.arange(len(self.y)) < MOST_DRAWN) | self.edited)
+
+    def with_decoys(self, count: int) -> Floats:
+        """``X`` with ``count`` more features, of pure noise."""
+        decoys = np.random.default_rng(0).normal(size=(count, len(self.y)))
+        return np.column_stack([self.X, decoys.T])
 
     def accuracy(self, x: Floats) -> float | None:
         """The share of the clean test points that x = (w, b) gets right; None without any."""

@@ -64,9 +64,9 @@ def plotly_dict(panel: Panel, theme: str, scale: float = 1.0) -> dict[str, Any]:
         x |= {"constrain": "domain"}
         y |= {"constrain": "domain", "scaleanchor": "x", "constraintoward": "top"}
     # Fixed margins: measuring the labels on every repaint would be slow, and make axes jump.
-    longest = max(map(len, panel.y.ticks.values()), default=0) if panel.y.ticks is not None else 4
-    left = 0.5 * longest + (2.0 if panel.y.title else 0.8)
-    bottom = 3.1 if panel.x.title else 1.7
+    longest = 5 if panel.y.ticks is None else max(map(len, panel.y.ticks.values()), default=-1)
+    left = 0.5 * longest + (1.8 if panel.y.title else 0.7)
+    bottom = 0.3 + (1.4 if panel.x.title else 0) + (0 if panel.x.ticks == {} else 1.5)
     layout = {
         "xaxis": x,
         "yaxis": y,

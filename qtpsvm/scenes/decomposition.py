@@ -14,8 +14,8 @@ STEPS = {
     "ℓ₁ − ℓ₂": "Subtract it, and the left arm levels off: outliers there stop pulling.",
     "ℓ₃": "ℓ₃ is the right ramp, moved θ₂ further out.",
     "ℓ₁ − ℓ₂ − ℓ₃": "Subtract that too. A difference of convex functions need not be convex.",
-    "tangent": "A convex curve lies above its tangents. So subtracting the tangent in place of ℓ₂ "
-    "gives an upper bound that touches ℓ at u₀, and what lowers the bound lowers ℓ.",
+    "tangent": "ℓ₂ lies above its tangent, so subtracting the tangent gives an upper bound that "
+    "touches ℓ at u₀. The solver works on that bound.",
 }
 
 

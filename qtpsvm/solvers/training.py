@@ -32,7 +32,8 @@ def train(
     """Minimise F from ``start``, by default from zero as in the paper.
 
     Zero can be a trap for a truncated loss, because every margin may lie on or near its plateau.
-    Where the run would stay at w = 0, it goes on from :func:`convex_start` instead.
+    Where the run from there stays at w = 0, or gives up on a whole class, a second run goes from
+    :func:`convex_start`, and the lower of the two is kept.
     ``max_iter`` bounds each run of the solver; ``iterations`` counts them all.
     """
     run = partial(_descend, solver=solver, tol=tol, max_iter=max_iter)
@@ -40,7 +41,7 @@ def train(
         return run(problem, problem.zero if start is None else start)
 
     cold = None if problem.is_flat(problem.zero) else run(problem, problem.zero)
-    if cold and cold.x[:-1].any():
+    if cold and not _trapped(problem, cold.x):
         return cold
     warm_up = convex_start(problem, solver, max_iter)
     warm = run(problem, warm_up.x)
@@ -60,6 +61,15 @@ def trained_form(problem: Problem) -> Problem:
     """The problem at which training ends stationary: itself, or its last rounding."""
     loss = problem.loss
     return problem if loss.smooth else replace(problem, loss=loss.rounded(ROUNDINGS[-1]))
+
+
+def _trapped(problem: Problem, x: Floats) -> bool:
+    if not x[:-1].any():
+        return True
+    u = problem.A @ x
+    positive = u * problem.A[:, -1] > 0
+    one_answer = positive.all() or not positive.any()
+    return bool(one_answer and abs(problem.loss.slope(u.min())) < problem.loss.steepest / 2)
 
 
 def _descend(problem: Problem, start: Floats, solver: str, tol: float, max_iter: int) -> Result:

@@ -9,7 +9,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from qtpsvm.figures import browser
-from qtpsvm.ui.stage import live
+from qtpsvm.ui.stage import exporting, live
 
 
 class _Revalidated(StaticFiles):
@@ -31,6 +31,7 @@ def prefix() -> str:
 def routes() -> list[BaseRoute]:
     inside = [
         WebSocketRoute("/live", live.endpoint),
+        WebSocketRoute("/export", exporting.endpoint),
         Mount("/plotly", _Revalidated(directory=browser.plotly_js().parent)),
         Mount("/figures", _Revalidated(directory=browser.STATIC)),
         Mount("/ui", _Revalidated(directory=Path(__file__).parent / "static")),

@@ -51,6 +51,7 @@ class Stage {
     this.moreTitle = el("summary")
     this.fold = el("details", { class: "qt-prose" }, this.moreTitle, this.more.node)
     this.notes = el("div", { class: "qt-notes" })
+    this.foot = el("div", { class: "qt-foot" }, this.notes, this.actions)
     this.message = el("div", { class: "qt-message", role: "status" })
     this.offline = el("div", { class: "qt-message", role: "alert", hidden: true }, "Reconnecting… Your settings are kept.")
     this.bar = el("progress", { max: 1, "aria-label": "Progress" })
@@ -64,7 +65,7 @@ class Stage {
       el("div", { class: "qt-head" }, this.question, el("div", { class: "qt-tabs" }, this.tabs.node), tools),
       this.lesson.node,
       el("div", { class: "qt-side" }, this.controls.node, this.fold, this.presets),
-      el("div", { class: "qt-main" }, this.figure.node, this.progress, this.player.node, el("div", { class: "qt-foot" }, this.notes, this.actions)),
+      el("div", { class: "qt-main" }, this.figure.node, this.progress, this.player.node, this.foot),
       el("div", { class: "qt-messages" }, this.offline, this.message),
     )
     addTooltips(this.node)
@@ -128,6 +129,8 @@ class Stage {
 
   hold(drag) {
     this.held = Boolean(drag)
+    // A note that comes or goes must not resize the plot under the hand.
+    this.foot.style.height = drag ? `${this.foot.offsetHeight}px` : ""
     this.paintSoon()
   }
 

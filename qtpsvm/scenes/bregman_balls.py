@@ -1,0 +1,111 @@
+"""The places that one step can reach at a given price: quartic kernel beside Euclidean."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.contours import Contours, grid
+from qtpsvm.figures.model import FORMULA, Axis, Figure, Line, Note, Panel, Readout
+from qtpsvm.figures.text import rich
+from qtpsvm.scenes.scene import Gesture
+from qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC, Kernel
+
+EDGE = 2.5
+KERNELS = {
+    "quartic": (QUARTIC, "h = ‖x‖⁴/4", "purple", "solid"),
+    "euclidean": (EUCLIDEAN, "h = ‖x‖²/2", "green", "longdash"),
+}
+_NORMS = np.linspace(0, 3, 31)
+
+
+def draw(values: Values) -> Figure:
+    z, price = np.array([values["z1"], values["z2"]]), values["price"]
+    norm, levels = float(np.hypot(*z)), [price / 4, price, 4 * price]
+    plane = [
+        marks.dots([0], [0], "grey", 9, "x", name="origin", key="origin"),
+        marks.dots(*z[:, None], "ink", 15, "diamond", edge="paper", name="z", key="z", grip="xy"),
+    ]
+    reaches, facts = [marks.line([norm, norm], [-1, 9], "ink/40", 1.5)], {}
+    for key, (kernel, name, colour, dash) in KERNELS.items():
+        around = z + _radius(key, norm, levels[-1]) * _UNIT_GRID
+        surface = Contours(around, kernel.distance(around, z))
+        plane[:0] = [
+            marks.area(*surface.between(-1, price), f"{colour}/14", key=key),
+            marks.line(*surface.lines(levels[::2]), f"{colour}/55", 1.2, dash, key=key),
+            marks.line(*surface.lines([price]), colour, 3, dash, name=name, key=key),
+        ]
+        *curve, facts[key] = _outward_steps(kernel, np.append(_NORMS, norm), price).tolist()
+        reaches.append(marks.line(_NORMS, curve, colour, 3, dash, name=name, key=key))
+        reaches.append(marks.dots([norm], [facts[key]], colour, 12, edge="paper", key=key))
+
+    title = rich("Level sets of D_{h}(·, z), at ¼, 1 and 4 times the price")
+    return Figure(
+        "What counts as a long step",
+        [
+            Panel(
+                "balls",
+                title,
+                Axis("x₁", (-EDGE, EDGE), zero=True),
+                Axis("x₂", (-EDGE, EDGE), zero=True),
+                plane,
+                "Level sets of the quartic and the Euclidean distance around z.",
+                square=True,
+                taps=True,
+            ),
+            Panel(
+                "reach",
+                "How far outwards that price takes you",
+                Axis("‖z‖", (0, 3)),
+                Axis("length of step", (0, 1.25)),
+                reaches,
+                "The longest outward step against the length of z, for both kernels.",
+            ),
+        ],
+        grid=[["balls", FORMULA], ["balls", "reach"]],
+        widths=(1.35, 1),
+        heights=(0, 1),
+        readouts=[
+            Readout("‖z‖", f"{norm:.2f}", "The distance of z from the origin."),
+            Readout("quartic step", f"{facts['quartic']:.3f}", "Straight outwards.", "purple"),
+            Readout("Euclidean step", f"{facts['euclidean']:.3f}", "In any direction.", "green"),
+        ],
+        formula=[
+            Line(r"D_h(x,z)=h(x)-h(z)-\langle\nabla h(z),x-z\rangle"),
+            Line(r"\textcolor{green}{D_h}=\|x-z\|^2/2", r"\text{the same everywhere}"),
+            Line(r"\textcolor{purple}{D_h}\ge\|z\|^2\,\|x-z\|^2/2", r"\text{dearer far out}"),
+        ],
+        notes=[Note("Drag ◆ z. Quartic steps are long near the origin, and short far from it.")],
+        snippet=lambda: (
+            "import numpy as np\n\nfrom qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC\n\n"
+            f"z, outwards = np.array([{norm!r}, 0]), np.array([1, 0])\n"
+            f"print(QUARTIC.distance(z + {facts['quartic']!r} * outwards, z))  # the price\n"
+            f"print(EUCLIDEAN.distance(z + {facts['euclidean']!r} * outwards, z))\n"
+        ),
+        facts=facts,
+    )
+
+
+def move_z(values: Values, gesture: Gesture) -> Mapping[str, str]:
+    return {"z1": f"{gesture.end[0]:.2f}", "z2": f"{gesture.end[1]:.2f}"}
+
+
+_UNIT_GRID = grid(-1, 1, -1, 1, 44)
+
+
+def _radius(key: str, norm: float, level: float) -> float:
+    """A distance from z beyond which D_h exceeds ``level``, so that a small grid holds the set."""
+    euclidean = math.sqrt(2 * level)
+    quartic = min(euclidean / max(norm, 1e-9), (12 * level) ** 0.25)
+    return 1.05 * (quartic if key == "quartic" else euclidean)
+
+
+def _outward_steps(kernel: Kernel, norms: Floats, price: float) -> Floats:
+    """For each ‖z‖, the length t at which D_h((‖z‖ + t)e, ‖z‖e) reaches ``price``."""
+    lengths = np.geomspace(0.005, 2, 48)
+    # D_h is close to a power of t, so interpolation is close to exact on log scales.
+    prices = [kernel.distance(norm + lengths[:, None], np.array([norm])) for norm in norms]
+    return np.exp([np.interp(math.log(price), row, np.log(lengths)) for row in np.log(prices)])

@@ -1,0 +1,98 @@
+"""The z step in three pictures: threshold p, solve for the length of z, and scale."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import FORMULA, Axis, Figure, Line, Note, Panel, Readout
+from qtpsvm.figures.text import number
+from qtpsvm.penalty import Penalty
+from qtpsvm.scenes.curves import FAR
+from qtpsvm.scenes.scene import Gesture
+from qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC
+
+EDGE = 2.0
+_GUESSES = np.linspace(0.02, 2.5, 40)
+
+
+def draw(values: Values) -> Figure:
+    p, c = np.array([values["p1"], values["p2"], values["pb"]]), values["c"]
+    penalty = Penalty(values["l1"], values["l2"], values["l2"])
+    s, cut = penalty.threshold(p), penalty.lambda1
+    z, plain = QUARTIC.minimise(p, c, penalty), EUCLIDEAN.minimise(p, c, penalty)
+    norm = float(np.linalg.norm(z))
+    guesses = np.sort(np.append(_GUESSES, max(norm, 0.02)))
+    lengths = np.linalg.norm([penalty.shrink(p, c * guess**2) for guess in guesses], axis=1)
+
+    def square(key: str, title: str, symbol: str, traces: list[dict[str, object]]) -> Panel:
+        x, y = (Axis(f"{symbol}{i}", (-EDGE, EDGE), zero=True) for i in "₁₂")
+        return Panel(key, title, x, y, traces, f"{title}.", square=True, taps=key == "threshold")
+
+    threshold = [
+        marks.area(*marks.pieces([marks.box(-cut, cut, -FAR, FAR)]), "red/13", name="within λ₁ of 0", key="band"),
+        marks.area(*marks.pieces([marks.box(-FAR, FAR, -cut, cut)]), "red/13", key="band"),
+        marks.arrow(p[:2], s[:2], "red", 0.16),
+        marks.dots(*s[:2, None], "red", 12, name="s", key="s"),
+        marks.dots(*p[:2, None], "ink", 15, "diamond", edge="paper", name="p", key="p", grip="xy"),
+    ]  # fmt: skip
+    equation = [
+        marks.line([0, 3], [0, 3], "grey", 1.5, "dash", name="guess = result", key="same"),
+        marks.line(guesses, lengths.clip(0, FAR), "purple", name="length that results"),
+        marks.dots([norm], [norm], "purple", 14, edge="paper", name="root"),
+    ]
+    result = [
+        marks.line([0, -s[0] * FAR], [0, -s[1] * FAR], "red/50", 1.5, name="along −s", key="ray"),
+        marks.dots(*plain[:2, None], "green", 12, "square-open", name="Euclidean z", key="plain"),
+        marks.dots(*z[:2, None], "purple", 15, edge="paper", name="z", key="z"),
+    ]
+    zeros = [f"z{i}" for i, weight in zip("₁₂", z, strict=False) if weight == 0]
+    said = f"{' and '.join(zeros)} snapped to exactly 0, because p lies in the band. " * bool(zeros)
+    span = (0, 2.5)
+    return Figure(
+        "The z step",
+        [
+            square("threshold", "1. Move p towards 0 by λ₁", "p", threshold),
+            Panel(
+                "root",
+                "2. Solve for ‖z‖",
+                Axis("guess at ‖z‖", span),
+                Axis("‖z‖ that results", span),
+                equation,
+                f"A falling curve meets the diagonal once, at {norm:.3f}.",
+                square=True,
+            ),
+            square("result", "3. Scale −s to get z", "z", result),
+        ],
+        grid=[["threshold", "root", "result"], [FORMULA] * 3],
+        heights=(2.1, 1),
+        readouts=[
+            Readout(
+                "s", f"({number(s[0], '.2f')}, {number(s[1], '.2f')})", "p, thresholded.", "red"
+            ),
+            Readout("‖z‖", f"{norm:.3f}", "The root of the scalar equation.", "purple"),
+            Readout("z", f"({', '.join(number(v, '.2f') for v in z)})", "w₁, w₂ and b.", "purple"),
+        ],
+        formula=[
+            Line(r"p=\nabla f(y^k)-\xi^k-c\,\nabla h(z^k)"),
+            Line(r"r=\|\textcolor{purple}{z}\|^2"),
+            Line(r"\displaystyle\textcolor{purple}{z_w}=-\frac{\textcolor{red}{s}}{cr+\lambda_2}"),
+            Line(r"\textcolor{red}{s}=p_w-\mathrm{clip}(p_w,{-\lambda_1},\lambda_1)"),
+            Line(
+                r"\displaystyle r=\frac{\|\textcolor{red}{s}\|^2}{(cr+\lambda_2)^2}+\frac{p_b^2}{(cr+\lambda_3)^2}"
+            ),
+            Line(r"\displaystyle\textcolor{purple}{z_b}=-\frac{p_b}{cr+\lambda_3}"),
+        ],
+        notes=[Note(said + "Drag ◆ p, or widen λ₁. The offset b is never thresholded.")],
+        snippet=lambda: (
+            "import numpy as np\n\nfrom qtpsvm.penalty import Penalty\n"
+            "from qtpsvm.solvers.kernels import QUARTIC\n\n"
+            f"print(QUARTIC.minimise(np.array({p.tolist()!r}), {c!r}, {penalty!r}))\n"
+        ),
+        facts={"z": z.tolist(), "zeros": len(zeros), "norm": norm},
+    )
+
+
+def move_p(values: Values, gesture: Gesture) -> Mapping[str, str]:
+    return {"p1": f"{gesture.end[0]:.2f}", "p2": f"{gesture.end[1]:.2f}"}

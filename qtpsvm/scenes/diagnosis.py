@@ -1,0 +1,50 @@
+"""Why a fit failed, in plain words, with a button that changes what matters."""
+
+import numpy as np
+
+from qtpsvm.controls import Values
+from qtpsvm.figures.model import Action, Note
+from qtpsvm.problem import Problem
+from qtpsvm.solvers.result import Result
+
+
+def has_no_weights(x: np.ndarray) -> bool:
+    return bool(np.abs(x[:-1]).max() <= 1e-5)
+
+
+def gives_one_answer(problem: Problem, x: np.ndarray) -> bool:
+    """Whether every training point gets the same class."""
+    positive = (problem.A @ x) * problem.A[:, -1] > 0
+    return bool(positive.all() or not positive.any())
+
+
+def failure(problem: Problem, result: Result, values: Values, who: str = "The run") -> Note | None:
+    """The note for a run that hit its cap, ended at w = 0, or gives everything one class."""
+    if result.reason == "max_iter":
+        stiffer = f"{min(max(values['lambda2'] * 10, 1e-3), 10):.2g}"
+        return Note(
+            f"{who} stopped at the iteration cap, still {result.residual:.0e} from stationary. "
+            "A weak penalty leaves long, flat valleys; a larger λ₂ gives them a floor.",
+            warning=True,
+            actions=[Action("Raise λ₂", {"lambda2": stiffer, "lambda3": stiffer})],
+        )
+    if not gives_one_answer(problem, result.x) and not has_no_weights(result.x):
+        return None
+
+    lighter = {name: f"{values[name] / 10:.2g}" for name in ("lambda1", "lambda2", "lambda3")}
+    remedies = [Action("Divide the λ's by 10", lighter)]
+    if values.get("boundary") == "straight":
+        remedies.append(Action("Curve the boundary", {"boundary": "rbf"}))
+    if has_no_weights(result.x):
+        text = (
+            f"{who} ends at w = 0, so there is no boundary. The points' net pull, at most "
+            f"{problem.loss.steepest:.2g} each, cannot outweigh the penalty here."
+        )
+    else:
+        y = problem.A[:, -1]
+        right = np.mean((problem.A[0] @ result.x * y[0] > 0) == (y > 0))
+        text = (
+            f"{who} gives every point the {'majority' if right >= 0.5 else 'minority'} class: "
+            "at this minimum, giving up on the other class costs less than the weights to fit it."
+        )
+    return Note(text, warning=True, actions=remedies)

@@ -1,0 +1,96 @@
+"""From settings to a sample, a problem and a fit. Each depends on the settings alone."""
+
+from dataclasses import astuple
+from typing import Any
+
+from qtpsvm.arrays import Floats
+from qtpsvm.cache import cached
+from qtpsvm.controls import Values
+from qtpsvm.data import edits
+from qtpsvm.data.lookup import UPLOAD, source
+from qtpsvm.data.sample import Sample, make_sample
+from qtpsvm.losses import Loss
+from qtpsvm.models import MODELS
+from qtpsvm.penalty import Penalty
+from qtpsvm.problem import Problem, signed_rows
+from qtpsvm.solvers.result import Result
+from qtpsvm.solvers.training import train
+
+
+def columns_of(values: Values) -> tuple[int, int] | None:
+    """The pair of columns that the user chose, of a set with more than two."""
+    table = source(values["data"], values["upload"])
+    if values["plane"] == "pca" or isinstance(table, str) or len(table.feature_names) <= 2:
+        return None
+    return int(values["across"]) - 1, int(values["up"]) - 1
+
+
+def canvas_of(values: Values) -> str:
+    """What edits belong to: one data set, seen in one plane."""
+    name = values["data"]
+    if name == UPLOAD:
+        name += f".{values['upload'].uid[:6]}"
+    return ".".join([name, *map(str, columns_of(values) or ())])
+
+
+def own_edits(values: Values) -> tuple[edits.Edit, ...]:
+    if not values["edits"]:
+        return ()
+    canvas = canvas_of(values)
+    return tuple(edit for edit in values["edits"] if edit.data == canvas)
+
+
+def recipe(values: Values) -> dict[str, Any]:
+    """The keywords for ``make_sample``."""
+    return {
+        "seed": values["seed"],
+        "columns": columns_of(values),
+        "noise": values["noise"],
+        "kind": values["kind"],
+        "edits": edits.encode(own_edits(values)),
+        "boundary": values.get("boundary", "straight"),
+    }
+
+
+def sample_of(values: Values, **changes: Any) -> Sample:
+    return make_sample(source(values["data"], values["upload"]), **recipe(values) | changes)
+
+
+def penalty_of(key: str, values: Values) -> Penalty:
+    """At equal scale QTP's penalty is multiplied by δ², which is the same as dividing its loss."""
+    penalty = Penalty.of(values)
+    if values.get("scale") != "equal":
+        return penalty
+    height = MODELS[key].loss(values).steepest
+    return Penalty(*(weight * height for weight in astuple(penalty)))
+
+
+def problem_of(sample: Sample, key: str, values: Values) -> Problem:
+    return Problem(rows_of(sample), MODELS[key].loss(values), penalty_of(key, values))
+
+
+def fit(sample: Sample, key: str, values: Values) -> Result:
+    """The model ``key`` trained from zero, exactly as its estimator would be."""
+    model = MODELS[key]
+    return _fit(sample, model.solver, model.loss(values), penalty_of(key, values))
+
+
+def accuracies(values: Values, seed: int, noise: float) -> tuple[float, ...]:
+    """Each chosen model's test accuracy at another seed and noise level."""
+    sample = sample_of(values, seed=seed, noise=noise)
+    return tuple(sample.accuracy(fit(sample, key, values).x) or 0.0 for key in values["models"])
+
+
+def by_sample(sample: Sample, *rest: Any) -> tuple[Any, ...]:
+    """A cache key that does not keep the sample alive."""
+    return (sample.uid, *rest)
+
+
+@cached(megabytes=110, key=by_sample)
+def rows_of(sample: Sample) -> Floats:
+    return signed_rows(sample.X, sample.y)
+
+
+@cached(megabytes=8, key=by_sample)
+def _fit(sample: Sample, solver: str, loss: Loss, penalty: Penalty) -> Result:
+    return train(Problem(rows_of(sample), loss, penalty), solver)

@@ -1,0 +1,67 @@
+"""Accuracy on clean test points against the noise level, with intervals over seeds."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from qtpsvm.controls import Values
+from qtpsvm.data.generators import GENERATORS
+from qtpsvm.experiments import intervals
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import Axis, Figure, Note, Panel, Readout
+from qtpsvm.models import MODELS
+from qtpsvm.scenes import curves, fit_snippets, plane
+from qtpsvm.scenes.fitting import accuracies, sample_of
+from qtpsvm.scenes.noise_lab import scale_note
+from qtpsvm.scenes.pacing import growing
+
+LEVELS = (0.0, 0.025, 0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+
+
+def draw(values: Values) -> Figure | Iterator[Figure]:
+    sample = sample_of(values)
+    if missing := plane.untestable(sample):
+        return missing
+    seeds = range(values["seed"], values["seed"] + values["seeds"])
+    jobs = [(seed, level) for seed in seeds for level in LEVELS]
+    return growing(jobs, lambda job: accuracies(values, *job), partial(_figure, values))
+
+
+def _figure(values: Values, done: list[tuple[float, ...]]) -> Figure:
+    keys, sample = values["models"], sample_of(values)
+    seeds, levels = max(len(done) // len(LEVELS), 1), 100 * np.array(LEVELS[: len(done)])
+    scores = 100 * np.reshape(done[: seeds * len(levels)], (seeds, len(levels), len(keys)))
+    fresh = values["data"] in GENERATORS
+    estimate = intervals.independent if fresh else intervals.over_splits
+    means, halves = np.nan_to_num(np.apply_along_axis(lambda s: estimate(s.tolist()), 0, scores))
+
+    bands, lines, facts = [], [], {}
+    for key, mean, half in zip(keys, means.T, halves.T, strict=True):
+        name, colour = curves.short_name(key), MODELS[key].colour
+        outline = np.r_[levels, levels[::-1]], np.r_[mean - half, (mean + half)[::-1]].clip(0, 100)
+        bands.append(marks.area(*outline, f"{colour}/16", key=key))
+        lines.append(curves.model_line(key, levels, mean, name=name, key=key))
+        lines.append(marks.dots(levels, mean, colour, 6, key=key))
+        facts |= {f"{key}_at_{level:g}": float(at) for level, at in zip(levels, mean, strict=True)}
+
+    bottom = 40 if (means - halves).min() >= 40 else 0
+    panel = Panel(
+        "curve",
+        f"{sample.name}: mean and 95% interval",
+        Axis("training points spoiled, %", (-1, 51)),
+        Axis("right on clean test points, %", (bottom, 101)),
+        [*bands, *lines],
+        "Test accuracy of each model against the share of spoiled training points.",
+    )
+    text = "Each seed draws new points and new noise."
+    if not fresh:
+        text = "Each seed splits the same rows anew. The bands are widened for that overlap."
+    return Figure(
+        "Accuracy against noise",
+        [panel],
+        readouts=[Readout("seeds", f"{seeds}/{values['seeds']}", "How many are averaged so far.")],
+        notes=[Note(text), *scale_note(values)],
+        snippet=lambda: fit_snippets.for_curve(values, LEVELS),
+        facts=facts,
+    )

@@ -1,0 +1,141 @@
+"""Drawing a sample, a boundary through it, and its margins on a curve."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from qtpsvm.arrays import Bools, Floats
+from qtpsvm.cache import cached
+from qtpsvm.controls import Values
+from qtpsvm.data import catalogue
+from qtpsvm.data.sample import Sample, decisions
+from qtpsvm.figures import marks
+from qtpsvm.figures.contours import Contours, grid
+from qtpsvm.figures.model import Action, Axis, Figure, Note, Panel, Trace
+from qtpsvm.scenes.fitting import by_sample
+
+CLASSES = ((-1, "sky", "circle"), (1, "orange", "triangle-up"))
+
+
+def panel(
+    key: str, title: str, sample: Sample, traces: Sequence[Trace], lab: bool = False
+) -> Panel:
+    """In the ``lab`` it takes clicks, and gives the room of its ticks to the points."""
+    x0, x1, y0, y1 = sample.box
+    alt = f"{len(sample.y)} training points of {sample.name}, in two classes. {title}."
+    across, up = (name if len(name) <= 30 else name[:29] + "…" for name in sample.axes)
+    x, y = Axis(across, (x0, x1)), Axis(up, (y0, y1))
+    if lab:
+        x, y = (
+            Axis(f"{across[:18]} →   {up[:18]} ↑", x.range, ticks={}),
+            Axis("", y.range, ticks={}),
+        )
+    return Panel(key, title, x, y, traces, alt, square=True, taps=lab)
+
+
+def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[Trace]:
+    """Both classes, with a ring round each spoiled point and a square round each edited one."""
+    traces = []
+    for (label, colour, symbol), name in zip(CLASSES, sample.classes, strict=True):
+        rows = sample.drawn[sample.y[sample.drawn] == label]
+        size = (6.5 if sizes is None else sizes[rows]) * (1.2 if label > 0 else 1)
+        tags = {"name": f"class {name[:24]}", "key": f"class{label + 1}", "grip": grip}
+        traces.append(marks.dots(*sample.points[rows].T, f"{colour}/85", size, symbol, **tags))
+    traces.append(marked(sample, sample.spoiled, "ink/45", 12, "circle-open", "flipped"))
+    if sample.edited.any():
+        traces.append(marked(sample, sample.edited, "ink/70", 15, "square-open", "edited"))
+    return traces
+
+
+def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:
+    rows = sample.drawn[which[sample.drawn]]
+    return marks.dots(*sample.points[rows].T, colour, size, symbol, name=name, key=name.split()[0])
+
+
+def decision_surface(sample: Sample, x: Floats) -> Contours:
+    """wᵀφ(point) + b over the view. Level 0 is the boundary, and ±1 are the margins."""
+    where, features = _backdrop(sample)
+    return Contours(where, decisions(features, x))
+
+
+def regions(surface: Contours) -> list[Trace]:
+    """A tint for each side of the boundary. A point exactly on it is negative."""
+    return [
+        marks.area(*surface.between(-1e30, 0), "sky/13"),
+        marks.area(*surface.between(0, 1e30), "orange/13"),
+    ]
+
+
+@cached(megabytes=30, key=by_sample)
+def _backdrop(sample: Sample) -> tuple[Floats, Floats]:
+    if sample.X is sample.points:  # a plane needs only its corners
+        where = grid(*(end + side for end, side in zip(sample.box, (-9, 9, -9, 9), strict=True)), 2)
+    else:
+        where = grid(*sample.box, 64)
+    return where, sample.features(where)
+
+
+def crowd(
+    u: Floats,
+    total: int,
+    axis: Axis,
+    height: Callable[[Floats], Floats],
+    colour: str,
+    symbol: str = "circle",
+    **tags: Any,
+) -> Trace:
+    """Margins as beads on a curve. Neighbours share a bead, whose area grows with their number."""
+    low, high = axis.range
+    bins = np.rint((u.clip(low, high) - low) * (60 / (high - low))).astype(int)
+    counts = np.bincount(bins, minlength=61)
+    where = np.linspace(low, high, 61)[counts > 0]
+    sizes = np.minimum(4 + 45 * np.sqrt(counts[counts > 0] / total), 22).round()
+    return marks.dots(where, height(where), colour, sizes, symbol, **tags)
+
+
+def percent(share: float | None) -> str:
+    return "—" if share is None else f"{share:.1%}"
+
+
+def data_notes(sample: Sample, values: Values) -> list[Note]:
+    """What the viewer should know about the points on show."""
+    notes = []
+    if len(sample.drawn) < len(sample.y):
+        drawn, every = len(sample.drawn), len(sample.y)
+        notes.append(Note(f"Drawing {drawn:,} of {every:,} training points. Fits use them all."))
+    if values.get("boundary", "straight") != "straight":
+        notes.append(Note("The paper is linear. Curved boundaries through a feature map are ours."))
+    return notes
+
+
+def fourclass_offer() -> list[Action]:
+    if catalogue.available("fourclass"):
+        return []
+    about = "The paper's two-dimensional data set: 25 kB, from the LIBSVM collection."
+    return [Action("Download Fourclass", {"data": "fourclass"}, about, fetch="fourclass")]
+
+
+def untrainable(sample: Sample, advice: str, panels: Sequence[Panel] = ()) -> Figure:
+    """The figure for a sample that lacks a class."""
+    if len(sample.y):
+        missing = sample.classes[int(sample.y[0] < 0)]
+        need = f"An SVM needs both classes, and there is no point of class {missing}."
+    else:
+        need = "There are no points yet. An SVM needs at least one of each class."
+    shown = panels or [panel("data", sample.name, sample, points(sample))]
+    return Figure("Nothing to train on", shown, notes=[Note(f"{need} {advice}", warning=True)])
+
+
+def untestable(sample: Sample) -> Figure | None:
+    """The figure for a sample that cannot be scored, if this is one."""
+    if not sample.trainable:
+        return untrainable(sample, ELSEWHERE)
+    if len(set(sample.test_y)) == 2:
+        return None
+    need = "This needs test points of both classes, and there are none. Choose another data set."
+    shown = [panel("data", sample.name, sample, points(sample))]
+    return Figure("Nothing to test on", shown, notes=[Note(need, warning=True)])
+
+
+ELSEWHERE = "Choose another data set, or add points in the noise lab."

@@ -1,0 +1,127 @@
+"""A grid of starts, each coloured by the minimum that BAPGs reaches from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.cache import cached
+from qtpsvm.controls import Values
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import TABLE, Figure, Note, Panel, Table
+from qtpsvm.scenes import diagnosis, fit_snippets, plane, runs
+from qtpsvm.scenes.pacing import growing
+from qtpsvm.scenes.runs import CAP, Study
+from qtpsvm.scenes.scene import Gesture
+from qtpsvm.solvers.bapgs import bapgs
+from qtpsvm.solvers.result import Result
+
+LOOKS = (("blue", "solid"), ("red", "dash"), ("green", "dashdot"), ("purple", "dot"))
+"""For the lowest minima. Any others share grey."""
+
+Cell = tuple[float, float]
+
+
+@dataclass
+class Basin:
+    end: Result
+    cells: list[Cell] = field(default_factory=list)
+
+
+def draw(values: Values) -> Figure | Iterator[Figure]:
+    study = runs.study(values)
+    if not study.sample.trainable:
+        return plane.untrainable(study.sample, plane.ELSEWHERE)
+    ticks = _ticks(study)
+    cells = [(across, up) for up in ticks[::-1] for across in ticks]
+    return growing(cells, partial(_descend, study), partial(_figure, study, cells))
+
+
+def run_from(values: Values, gesture: Gesture) -> Mapping[str, str | None]:
+    """Open the run from the middle of the clicked cell, as the map made it."""
+    ticks = np.array(_ticks(runs.study(values)))
+    across, up = (f"{ticks[np.abs(ticks - at).argmin()]:g}" for at in gesture.end)
+    return {"view": "run", "start": "own", "w1": across, "w2": up, "rule": None, "k": None}
+
+
+def _ticks(study: Study) -> list[float]:
+    count = 21 if study.problem.A.size < 30_000 and study.plane.whole else 9
+    return [round(study.plane.reach * (2 * i + 1 - count) / count, 4) for i in range(count)]
+
+
+@cached(megabytes=12, key=lambda study, cell: (study.sample.uid, *study.key[1:], cell))
+def _descend(study: Study, cell: Cell) -> Result:
+    return bapgs(study.problem, study.plane.lift(*cell), max_iter=CAP)
+
+
+def _basins(cells: list[Cell], ends: list[Result]) -> tuple[list[Basin], list[Cell]]:
+    """The distinct minima, lowest first, and the starts from which none was reached."""
+    basins: list[Basin] = []
+    unfinished, centres = [], np.empty((0, len(ends[0].x)))
+    for cell, end in zip(cells, ends, strict=False):
+        if end.reason != "converged":
+            unfinished.append(cell)
+            continue
+        near = np.linalg.norm(centres - end.x, axis=1) < 0.02 * (1 + np.linalg.norm(end.x))
+        if not near.any():
+            basins.append(Basin(end))
+            centres = np.vstack([centres, end.x])
+        basins[int(near.argmax()) if near.any() else -1].cells.append(cell)
+    return sorted(basins, key=lambda basin: basin.end.F), unfinished
+
+
+def _tiles(cells: list[Cell], half: float) -> tuple[Floats, Floats]:
+    return marks.pieces(marks.box(x - half, x + half, y - half, y + half) for x, y in cells)
+
+
+def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
+    sample, slice_ = study.sample, study.plane
+    basins, unfinished = _basins(cells, ends)
+    half = 0.94 * slice_.reach / len(cells) ** 0.5
+    tiles, stars, boundaries, rows = [], [], [], []
+    for rank, (basin, (colour, dash)) in enumerate(zip(basins, LOOKS, strict=False)):
+        letter, x = "ABCD"[rank], basin.end.x
+        tiles.append(
+            marks.area(*_tiles(basin.cells, half), f"{colour}/{62 - 11 * rank}", key=letter)
+        )
+        at = slice_.shadow(x)[:, None]
+        stars.append(marks.dots(*at, "paper", 21, edge=colour, name=f"minimum {letter}"))
+        stars.append(marks.words(*at, [letter]))
+        line = plane.decision_surface(sample, x).lines([0])
+        boundaries.append(marks.line(*line, colour, 3, dash, name=letter, key=letter))
+        one_answer = diagnosis.gives_one_answer(study.problem, x)
+        rows.append(
+            [
+                letter + (": one class for all" if one_answer else ""),
+                f"{basin.end.F:#.4g}",
+                plane.percent(sample.accuracy(x)),
+                f"{len(basin.cells) / len(ends):.0%}",
+            ]
+        )
+    others = [cell for basin in basins[len(LOOKS) :] for cell in basin.cells]
+    if others:
+        tiles.append(marks.area(*_tiles(others, half), "grey/30", name="higher minima", key="rest"))
+    if unfinished:
+        tiles.append(marks.area(*_tiles(unfinished, half), "ink/70", name="hit the cap", key="cap"))
+
+    count = f"{len(basins)} {'minimum' if len(basins) == 1 else 'different minima'}"
+    alt = f"{len(ends)} starts, coloured by where they end: {count}."
+    text = f"{len(ends)} starts with b = 0 lead to {count}. Click a start to run it."
+    scores = [sample.accuracy(basin.end.x) or 0.0 for basin in basins]
+    if scores and max(scores) > scores[0] + 0.01:
+        text += " The lowest F is not the most accurate here."
+    return Figure(
+        f"Where BAPGs ends, on {sample.name}",
+        [
+            Panel("starts", "Starts", *slice_.axes, [*tiles, *stars], alt, square=True, taps=True),
+            plane.panel("data", "Their boundaries", sample, [*plane.points(sample), *boundaries]),
+        ],
+        grid=[["starts", "data"], [TABLE, TABLE]],
+        heights=(1, 0),
+        table=Table(["Minimum", "F", "right on test points", "share of starts"], rows),
+        notes=[Note(text), *plane.data_notes(sample, study.values)],
+        snippet=lambda: fit_snippets.for_map(study, _ticks(study)),
+        facts={"minima": len(basins), "objectives": [b.end.F for b in basins], "tests": scores},
+    )

@@ -1,0 +1,142 @@
+"""A run of BAPGs in four linked panels, at iteration k."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from qtpsvm.arrays import Floats
+from qtpsvm.controls import Values
+from qtpsvm.data.sample import Sample, share_right
+from qtpsvm.figures import marks
+from qtpsvm.figures.model import Axis, Figure, Note, Panel, Readout
+from qtpsvm.figures.text import number
+from qtpsvm.scenes import curves, fit_snippets, plane, runs
+from qtpsvm.scenes.landscape import round_up
+from qtpsvm.scenes.runs import Study
+from qtpsvm.scenes.scene import Gesture
+
+SMALLEST_GAP = 1e-13
+
+
+def draw(values: Values) -> Figure:
+    study = runs.study(values)
+    sample = study.sample
+    if not sample.trainable:
+        return plane.untrainable(sample, plane.ELSEWHERE)
+    run, k = study.run, values["k"]
+    x, last = run.path[k], run.result.iterations
+    u = study.problem.A @ x
+    given_up = u <= study.problem.loss.plateaus[0]
+    train, test = share_right(sample.X, sample.y, x), sample.accuracy(x)
+
+    offer = plane.fourclass_offer()
+    notes = study.notes() or [_outcome(study, bool(offer))]
+    return Figure(
+        f"BAPGs on {sample.name}",
+        [_data(sample, x, given_up), _path(study, k), _convergence(study, k), _margins(study, u)],
+        grid=[["data", "path", "convergence"], ["data", "margins", "margins"]],
+        widths=(1.62, 1, 0.95),
+        heights=(1.55, 1),
+        readouts=[
+            Readout("k", f"{k}/{last}", "The iteration on show, and the last one."),
+            Readout("F", f"{run.objectives[k]:#.5g}", "The objective: mean loss plus penalty."),
+            Readout("train", plane.percent(train), "Right, by the noisy training labels."),
+            Readout("test", plane.percent(test), "Right, on clean points never trained on."),
+        ],
+        notes=[*notes, *plane.data_notes(sample, values)],
+        actions=offer,
+        snippet=lambda: fit_snippets.for_run(study, k),
+        facts={
+            "F": float(run.objectives[k]),
+            "test": test,
+            "iterations": last,
+            "given_up": int(given_up.sum()),
+            "turn": runs.turn(run.start, run.result.x),
+            "rises": int((np.diff(run.objectives) > 0).sum()),
+            "converged": run.result.reason == "converged",
+            "weights": float(np.linalg.norm(x[:-1])),
+        },
+    )
+
+
+def move_start(values: Values, gesture: Gesture) -> Mapping[str, str]:
+    return {"start": "own", "w1": f"{gesture.end[0]:.2f}", "w2": f"{gesture.end[1]:.2f}"}
+
+
+def gap_axis(gaps: Floats, title: str) -> Axis:
+    """A log axis for how far F lies above its best value."""
+    return Axis(title, (SMALLEST_GAP / 3, 10 ** max(0, np.ceil(np.log10(gaps.max())))), log=True)
+
+
+def iteration_axis(last: int) -> Axis:
+    end = round_up(max(last, 10))
+    return Axis("iteration k", (-0.02 * end, 1.02 * end), whole=True)
+
+
+def _outcome(study: Study, offered: bool) -> Note:
+    result = study.run.result
+    text = (
+        f"Stationary to within {result.residual:.0e} after {result.iterations} iterations. "
+        "Press Play to watch, or drag the ◆ start to try another."
+    )
+    if offered and study.values["data"] == "overlap":
+        text += " These are generated points: the paper's Fourclass is one click away."
+    return Note(text)
+
+
+def _data(sample: Sample, x: Floats, given_up: np.ndarray) -> Panel:
+    surface = plane.decision_surface(sample, x)
+    traces = [
+        *plane.regions(surface),
+        *plane.points(sample),
+        plane.marked(sample, given_up, "ink/75", 5, "x", "given up on"),
+        marks.line(*surface.lines([-1, 1]), "blue", 1.5, "dash", name="margins", key="margins"),
+        curves.model_line("qtp", *surface.lines([0]), name="boundary", key="boundary"),
+    ]
+    return plane.panel("data", sample.name, sample, traces)
+
+
+def _path(study: Study, k: int) -> Panel:
+    run, slice_ = study.run, study.plane
+    b = round(float(run.result.x[-1]), 2)
+    path = slice_.shadow(run.path).clip(-1e4, 1e4)
+    traces = [
+        *study.contours(b),
+        marks.line(*path.T, "blue/25", 1.5, name="whole path"),
+        marks.line(*path[: k + 1].T, "blue", 2.5, name="path so far"),
+        marks.dots(*path[:1].T, "ink", 15, "diamond", edge="paper", name="start", grip="xy"),
+        marks.dots(*path[k : k + 1].T, "blue", 11, edge="paper", name="iterate"),
+    ]
+    title = f"{'Path' if slice_.whole else 'Shadow'} on F, in the slice b = {number(b, '.2f')}"
+    alt = f"The iterates' weights over contours of F, with b held at its final value, {b}."
+    return Panel("path", title, *slice_.axes, traces, alt, square=True, taps=True)
+
+
+def _convergence(study: Study, k: int) -> Panel:
+    F = study.run.objectives
+    gaps, ks = np.maximum(F - F.min(), SMALLEST_GAP), np.arange(len(F))
+    traces = [
+        marks.line(ks, gaps, "blue/25", 1.5, name="F above its best"),
+        marks.line(ks[: k + 1], gaps[: k + 1], "blue", 2.5),
+        marks.dots([k], [gaps[k]], "blue", 11, edge="paper"),
+    ]
+    alt = f"F above its best value on a log scale, from {gaps[0]:.2g} at the start."
+    axes = iteration_axis(len(F) - 1), gap_axis(gaps, "")
+    return Panel("convergence", "F above its best value", *axes, traces, alt)
+
+
+def _margins(study: Study, u: Floats) -> Panel:
+    loss, x = study.problem.loss, curves.margin_axis(study.values)
+    along = curves.stations(loss, x)
+    heights = loss.value(along)
+    top = round_up(1.2 * heights.max())
+    traces = [
+        marks.area(
+            *marks.pieces([marks.box(-curves.FAR, loss.plateaus[0], -top, 9 * top)]), "grey/14"
+        ),
+        curves.model_line("qtp", along, heights, 2, name="loss"),
+        plane.crowd(u, len(u), x, loss.value, "blue/45", name="margins of the points"),
+    ]
+    y = Axis("", (-0.18 * top, 1.1 * top), ticks={0: "0", top: f"{top:.2g}"})
+    alt = "Each training point's margin on the loss curve. Larger beads hold more points."
+    return Panel("margins", "Where the points sit on the loss", x, y, traces, alt)
