@@ -1,3 +1,184 @@
-export function exportControls() {
-  return document.createElement("span")
+// The Export button and its dialog. Python says what is on offer, and makes the files.
+
+import { el } from "../figures/figure.js"
+import { ControlList } from "./controls.js"
+import { Deck } from "./deck.js"
+import { socketAt } from "./socket.js"
+
+const APP = new URL("../..", import.meta.url).href.replace(/\/$/, "")
+const LOST = "The connection to the app was lost. Try again."
+const button = (text, onclick, extra) => el("button", { type: "button", onclick, ...extra }, text)
+
+export function exportControls(stage) {
+  document.head.append(el("link", { rel: "stylesheet", href: new URL("export.css", import.meta.url) }))
+  let dialog
+  return button("Export", () => (dialog ??= new ExportDialog(stage)).open(), { "aria-haspopup": "dialog" })
+}
+
+/** Send one request. `hear` gets each reply, with a file's `chunks` so far. Returns a way to cancel. */
+function converse(request, hear) {
+  const [socket, chunks] = [socketAt("export"), []]
+  const hangUp = () => {
+    socket.onmessage = socket.onclose = null
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close()
+    else socket.close()
+  }
+  socket.onopen = () => socket.send(JSON.stringify(request))
+  socket.onclose = () => hear({ error: LOST })
+  socket.onmessage = ({ data }) => {
+    if (typeof data !== "string") return chunks.push(data)
+    const reply = JSON.parse(data)
+    if (reply.done || reply.error) hangUp()
+    hear({ ...reply, chunks })
+  }
+  return hangUp
+}
+
+function save(name, blob) {
+  const href = URL.createObjectURL(blob)
+  el("a", { href, download: name }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+class ExportDialog {
+  constructor(stage) {
+    Object.assign(this, { stage, chosen: {}, lists: [] })
+    this.deck = new Deck({ say: (...words) => this.say(...words), download: (slides) => this.make({ make: "deck", slides }, "the deck") })
+    this.files = el("div", { class: "qt-export-files" })
+    this.addStill = button("Add to deck", () => this.addSlide(false))
+    this.addMoving = button("Add as animation", () => this.addSlide(true))
+    const lecture = button("Download the lecture", () => this.make({ make: "lecture" }, "the lecture"))
+    const slides = el(
+      "div",
+      { class: "qt-export-deck" },
+      el("h3", {}, "Your deck"),
+      el("div", { class: "qt-row" }, this.addStill, this.addMoving),
+      this.deck.node,
+      el("h3", {}, "The guided lecture"),
+      el("p", { class: "qt-export-hint" }, "A slide for each step, with its explanation in the notes."),
+      el("div", { class: "qt-row" }, lecture),
+    )
+    this.status = el("p", { role: "status" })
+    this.bar = el("progress", { max: 1, "aria-label": "Export progress" })
+    this.working = el("div", { class: "qt-row", hidden: true }, this.bar, button("Cancel", () => this.cancel()))
+    this.node = el(
+      "dialog",
+      { class: "qt-export", "aria-labelledby": "qt-export-title" },
+      el("div", { class: "qt-export-head" }, el("h2", { id: "qt-export-title" }, "Export"), button("✕", () => this.node.close(), { "aria-label": "Close" })),
+      el("div", { class: "qt-export-body" }, this.files, slides),
+      el("div", { class: "qt-export-foot" }, this.status, this.working),
+    )
+    this.node.onpointerdown = ({ target }) => target === this.node && this.node.close() // the backdrop
+    this.node.onclose = () => {
+      this.stopMenu?.()
+      this.cancel()
+    }
+    // The stage takes the focus from clicked buttons, which would send its keys past the dialog.
+    this.node.onclick = (event) => event.stopPropagation()
+    stage.node.append(this.node)
+  }
+
+  async open() {
+    this.stage.player.pause()
+    this.showMenu(null)
+    this.deck.refresh()
+    this.say("")
+    this.node.removeAttribute("open") // left behind, if the page was turned under it
+    this.node.showModal()
+    while (this.stage.busy && this.node.open) await new Promise((resolve) => setTimeout(resolve, 20))
+    if (!this.node.open) return
+    this.stopMenu?.()
+    this.stopMenu = converse(this.request({ make: "menu" }), ({ menu, error }) => {
+      if (error) this.say(error, true)
+      else if (menu && JSON.stringify(menu) !== JSON.stringify(this.menu)) this.showMenu(menu)
+    })
+  }
+
+  request(what) {
+    const options = Object.fromEntries(this.lists.flatMap(({ specs }) => specs.map((spec) => [spec.name, this.valueOf(spec)])))
+    return { link: this.stage.screen.state, token: this.stage.token, app: APP, options, ...what }
+  }
+
+  /** What the user chose, if this figure offers it too. */
+  valueOf({ name, kind, options, value }) {
+    const chosen = this.chosen[name]
+    if (kind === "switch") return chosen ?? (value ? "1" : "0")
+    return options.some(([key]) => key === chosen) ? chosen : value
+  }
+
+  controls(specs) {
+    const list = new ControlList({ set: (changes) => Object.assign(this.chosen, changes) })
+    list.update(specs.map((spec) => ({ ...spec, value: spec.kind === "switch" ? this.valueOf(spec) === "1" : this.valueOf(spec) })))
+    this.lists.push({ specs })
+    return list.node
+  }
+
+  showMenu(menu) {
+    const first = !this.menu
+    // What the user chose to move in one figure is seldom meant for the next.
+    if (menu && menu.groups.at(1).controls[0]?.value !== this.usualSweep) delete this.chosen.sweep
+    if (menu) this.usualSweep = menu.groups.at(1).controls[0]?.value
+    Object.assign(this, { menu, lists: [] })
+    this.addStill.disabled = !menu
+    this.addMoving.disabled = !menu?.moves
+    this.files.setAttribute("aria-busy", String(!menu))
+    if (!menu) return this.files.replaceChildren()
+    const focused = this.files.contains(document.activeElement)
+    const group = ({ title, controls, files }) => {
+      const reasons = new Set(files.map(({ lacks }) => lacks).filter(Boolean))
+      const offer = ({ label, help, lacks, ask }) =>
+        button(label, () => this.make(ask, label), { disabled: Boolean(lacks), title: help, "aria-description": help })
+      return el(
+        "div",
+        { role: "group", "aria-label": title },
+        el("h3", {}, title),
+        controls.length ? this.controls(controls) : null,
+        el("div", { class: "qt-row" }, ...files.map(offer)),
+        reasons.size ? el("p", { class: "qt-export-hint" }, [...reasons].join(" ")) : null,
+      )
+    }
+    const [pictures, ...others] = menu.groups.map(group)
+    pictures.querySelector("h3").after(this.controls(menu.controls))
+    this.files.replaceChildren(pictures, ...others)
+    const usual = pictures.querySelector(".qt-row button")
+    usual.classList.add("qt-primary")
+    if (first || focused) usual.focus()
+  }
+
+  addSlide(moving) {
+    const { panel, caption, sweep, frames } = this.request().options
+    const options = { panel, caption, ...(moving && { sweep, frames }) }
+    this.deck.add({ ...this.menu.slide, options }, this.menu.mostSlides)
+  }
+
+  make(what, label) {
+    this.cancel()
+    this.say(`Making ${label}…`)
+    this.bar.removeAttribute("value")
+    this.working.hidden = false
+    this.stop = converse(this.request(what), ({ progress, done, error, name, mime, remarks, chunks }) => {
+      if (progress != null) return void (this.bar.value = progress)
+      this.finish()
+      if (done) save(name, new Blob(chunks, { type: mime }))
+      this.say(error ?? [`Saved ${name}.`, ...remarks].join(" "), Boolean(error))
+    })
+  }
+
+  cancel() {
+    if (!this.stop) return
+    this.stop()
+    this.finish()
+    this.say("Cancelled.")
+  }
+
+  finish() {
+    if (this.working.contains(document.activeElement)) this.node.querySelector(".qt-primary")?.focus()
+    this.stop = null
+    this.working.hidden = true
+  }
+
+  say(text, warning = false) {
+    this.status.textContent = text
+    this.status.classList.toggle("qt-warning", warning)
+  }
 }

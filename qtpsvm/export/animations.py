@@ -1,0 +1,112 @@
+"""GIF, MP4 and numbered frames. Each frame is encoded as soon as it is drawn, and then let go."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from qtpsvm.export import pictures
+from qtpsvm.export.gif import GifWriter
+from qtpsvm.export.job import Job, Work, portion
+from qtpsvm.export.painting import canvas
+from qtpsvm.export.presets import Preset
+from qtpsvm.export.sweeps import Sweep, sweep
+from qtpsvm.figures.model import Figure, Readout
+from qtpsvm.figures.text import as_plain
+from qtpsvm.links import View
+
+LAST_PAUSE = 1.5
+"""Seconds for which a GIF rests on its last frame before it starts again."""
+_COMPUTING = 0.3  # the share of the progress bar
+
+_BEAMER = r"""% Put this and the frames beside your slides, and \input it inside a frame.
+% {link}
+"""
+
+
+def gif(job: Job, preset: Preset | None = None) -> Work[bytes]:
+    preset = preset or job.preset
+    run, frames = yield from _frames(job, preset, preset.gif_pixels, opaque=True)
+    writer = GifWriter(job.link)
+    for done, pixels in enumerate(frames, 1):
+        writer.add(pixels, max(run.seconds, LAST_PAUSE * (done == len(run.views))))
+        yield _progress(done, run)
+    return writer.finish()
+
+
+def mp4(job: Job) -> Work[bytes]:
+    import imageio_ffmpeg
+
+    run, frames = yield from _frames(job, job.preset, job.preset.pixels, opaque=True)
+    first = next(frames)
+    rate = max(1 / run.seconds, 10)  # some players stall on fewer frames a second
+    flags = ["-preset", "veryfast", "-crf", "18", "-r", f"{rate:.2f}", "-movflags", "+faststart"]
+    flags += ["-metadata", f"title={job.title}", "-metadata", f"comment={job.link[:8000]}"]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "film.mp4")
+        encoder = imageio_ffmpeg.write_frames(
+            str(path),
+            first.shape[1::-1],
+            pix_fmt_in="rgba",
+            fps=1 / run.seconds,
+            codec="libx264",
+            quality=None,
+            macro_block_size=2,
+            ffmpeg_log_level="error",
+            output_params=flags,
+        )
+        with closing(encoder):
+            encoder.send(None)
+            for done, pixels in enumerate(chain([first], frames), 1):
+                encoder.send(pixels)
+                yield _progress(done, run)
+        return path.read_bytes()
+
+
+def numbered_frames(job: Job) -> Work[bytes]:
+    run, frames = yield from _frames(job, job.preset, job.preset.pixels)
+    file, overlays = BytesIO(), _BEAMER.format(link=job.link)
+    with ZipFile(file, "w") as archive:
+        archive.comment = job.link.encode()[:65535]
+        for done, (view, pixels) in enumerate(zip(run.views, frames, strict=True), 1):
+            name = f"frame-{done:03}.png"
+            archive.writestr(name, pictures.as_png(pixels, job, view, job.preset))
+            size = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
+            overlays += f"\\includegraphics<{done}>[{size}]{{{name}}}%\n"
+            yield _progress(done, run)
+        archive.writestr("overlays.tex", overlays)
+    return file.getvalue()
+
+
+def _frames(
+    job: Job, preset: Preset, width: int, opaque: bool = False
+) -> Work[tuple[Sweep, Iterator[canvas.Pixels]]]:
+    run = yield from portion(sweep(job), 0, _COMPUTING)
+    background = job.background
+    if opaque and background.clear:
+        background = background._replace(clear=False)
+        job.remarks.append(
+            f"A film cannot be transparent, so its background is {background.theme}."
+        )
+    figures = [_labelled(f, view, run) for f, view in zip(run.figures, run.views, strict=True)]
+    sheets = pictures.lay_out(job, run.views, figures, preset)
+    return run, canvas.frames(sheets, background, width)
+
+
+def _labelled(figure: Figure, view: View, run: Sweep) -> Figure:
+    """A film has no slider to look at, so the moving value becomes its first readout."""
+    name = run.setting.symbol or run.setting.label
+    if any(as_plain(r.label).removesuffix(" =").split()[-1:] == [name] for r in figure.readouts):
+        return figure
+    label = f"{name} =" if run.setting.symbol else name
+    return replace(
+        figure, readouts=[Readout(label, run.setting.display(view.values)), *figure.readouts]
+    )
+
+
+def _progress(done: int, run: Sweep) -> float:
+    return _COMPUTING + (1 - _COMPUTING) * done / len(run.views)

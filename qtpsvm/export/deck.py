@@ -1,0 +1,97 @@
+"""PowerPoint decks: of one figure, of the slides that a user has collected, and of the lecture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from qtpsvm.data.dataset import Dataset
+from qtpsvm.errors import InputError
+from qtpsvm.export import animations, pictures
+from qtpsvm.export.job import Job, Work, portion, prepare, printable
+from qtpsvm.export.powerpoint import Slideshow
+from qtpsvm.export.presets import MOST_SLIDES
+from qtpsvm.figures.text import as_plain
+from qtpsvm.lessons import LESSONS, Lesson
+from qtpsvm.links import open_link
+
+_SHARED = ("preset", "background")
+
+
+class Slide(NamedTuple):
+    """``options`` are its own: the part, the caption, and a ``sweep`` if the picture is to move."""
+
+    title: str
+    link: str
+    options: Mapping[str, str]
+    upload: Dataset | None = None
+    question: str = ""
+    notes: Sequence[str] = ()
+
+
+def one_slide(job: Job) -> Work[bytes]:
+    show = Slideshow(job.title, job.link, job.preset, job.background)
+    yield from _add(show, job, Slide(job.title, job.view.link, job.texts))
+    return show.save()
+
+
+def deck(
+    slides: Sequence[Slide],
+    texts: Mapping[str, str],
+    app: str = "",
+    remarks: list[str] | None = None,
+    title: str = "QTPSVM",
+) -> Work[bytes]:
+    """The size and the background in ``texts`` hold for every slide."""
+    if not 1 <= len(slides) <= MOST_SLIDES:
+        raise InputError(f"A deck has from 1 to {MOST_SLIDES} slides, and this has {len(slides)}.")
+    shared = {name: texts[name] for name in _SHARED if name in texts}
+    show = None
+    for done, slide in enumerate(slides):
+        start, middle, end = ((done + part) / len(slides) for part in (0, 0.3, 1))
+        name = f"Slide {done + 1}, “{printable(slide.title)[:60]}”"
+        try:
+            view = open_link(slide.link, slide.upload)
+            job = yield from portion(prepare(view, {**slide.options, **shared}, app), start, middle)
+            show = show or Slideshow(title, job.link, job.preset, job.background)
+            yield from portion(_add(show, job, slide), middle, end)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        if remarks is not None:
+            remarks += [f"{name}: {remark}" for remark in job.remarks]
+        yield end
+    assert show
+    return show.save()
+
+
+def lecture(
+    texts: Mapping[str, str], app: str = "", remarks: list[str] | None = None
+) -> Work[bytes]:
+    own = {name: texts[name] for name in ("caption", "frames") if name in texts}
+    slides = [_lesson_slide(lesson, own) for lesson in LESSONS]
+    return deck(slides, texts, app, remarks, "Robust losses for support vector machines")
+
+
+def _lesson_slide(lesson: Lesson, options: Mapping[str, str]) -> Slide:
+    player = open_link(lesson.link).scene.player
+    if player and "play" in lesson.attempt.lower():  # otherwise it is about one frame
+        options = {**options, "sweep": player.name}
+    notes = [
+        f"{lesson.scene} (About {lesson.minutes} min.)",
+        f"Try: {lesson.attempt}",
+        f"Explain: {lesson.explain}",
+    ]
+    return Slide(lesson.title, lesson.address, options, None, f"Predict: {lesson.predict}", notes)
+
+
+def _add(show: Slideshow, job: Job, slide: Slide) -> Work[None]:
+    preset = show.picture_preset(slide.question)
+    notes = [*slide.notes, *(as_plain(note.text) for note in job.figure.notes)]
+    if "sweep" in job.texts:
+        solid = {"background": job.background.theme}  # the slide's own colour
+        film = replace(job, texts={**job.texts, **solid})
+        picture = yield from animations.gif(film, preset)
+    else:
+        picture = pictures.png(job, preset)
+    alts = (as_plain(panel.alt) for panel in job.figure.panels if job.part in ("", panel.key))
+    notes += [f"Settings: {job.caption}", f"Link: {job.link}"]
+    show.add(slide.title or job.title, slide.question, picture, " ".join(alts) or job.title, notes)

@@ -1,0 +1,185 @@
+"""What is to be exported: a view, and the choices that the dialog and the command share."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from qtpsvm.controls import Choice, Number, Resolved, Setting, Switch
+from qtpsvm.errors import InputError
+from qtpsvm.export.parts import cell_keys
+from qtpsvm.export.presets import BACKGROUNDS, MOST_FRAMES, PRESETS, Background, Preset
+from qtpsvm.figures.model import Figure
+from qtpsvm.figures.text import as_plain
+from qtpsvm.links import View
+
+T = TypeVar("T")
+Work = Generator[float, None, T]
+"""Yields its progress, from 0 to 1, and returns its result. Closing it abandons the work."""
+
+WHOLE = "all"
+
+PRESET = Choice(
+    "preset",
+    "Size",
+    "The shape of the picture, with type to suit.",
+    "slide",
+    options={key: preset.label for key, preset in PRESETS.items()},
+)
+BACKGROUND = Choice(
+    "background",
+    "Background",
+    "GIF and MP4 are never transparent.",
+    "light",
+    options={key: background.label for key, background in BACKGROUNDS.items()},
+)
+PANEL = Choice("panel", "Part", "The whole figure, or one part of it.", WHOLE, options={})
+CAPTION = Switch(
+    "caption", "Caption with the settings", "Write the settings under the figure.", False
+)
+SWEEP = Choice(
+    "sweep", "What moves", "The slider or player to run from end to end.", "", options={}
+)
+FRAMES = Number(
+    "frames", "Frames, at most", f"From 2 to {MOST_FRAMES}.", 60, low=2, high=MOST_FRAMES, step=1
+)
+OPTIONS = (PRESET, BACKGROUND, PANEL, CAPTION, SWEEP, FRAMES)
+
+
+def options(view: View, figure: Figure) -> dict[str, Setting]:
+    """``OPTIONS``, with this figure's own parts and sliders to choose from."""
+    parts = {WHOLE: "Whole figure"} | {key: key.capitalize() for key in cell_keys(figure)}
+    parts |= {p.key: as_plain(p.title or p.y.title or p.key) for p in figure.panels}
+    moving = {s.name: f"{s.symbol} {s.label}".strip() for s in sliders(view)}
+    return {setting.name: setting for setting in OPTIONS} | {
+        "panel": replace(PANEL, options=parts),
+        "sweep": replace(SWEEP, options=moving, default=next(iter(moving), "")),
+    }
+
+
+def sliders(view: View) -> list[Number]:
+    """What can be swept, the player first."""
+    found = [setting for setting in view.shown if isinstance(setting, Number)]
+    return sorted(found, key=lambda setting: setting is not view.scene.player)
+
+
+@dataclass(eq=False)
+class Job:
+    """``texts`` are the options as given. ``app`` is what links start with, if known."""
+
+    view: View
+    figure: Figure
+    texts: Mapping[str, str] = field(default_factory=dict)
+    app: str = ""
+    remarks: list[str] = field(default_factory=list)  # for the user, once the file is made
+
+    def __post_init__(self) -> None:
+        self.app = quote(printable(self.app), safe=":/[]%")
+        for name in self.texts:
+            if name not in self.values:  # which checks each value too
+                raise InputError(f"{name[:40]} is not an option of an export.")
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        resolved = Resolved(options(self.view, self.figure), self.texts, None)
+        values = dict(resolved)
+        if "sweep" in resolved.refused and not values["sweep"]:
+            raise InputError(NOTHING_MOVES)
+        for name, why in resolved.refused.items():
+            raise InputError(f"{name}={self.texts[name][:40]} {why}.")
+        return values
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.values["preset"]]
+
+    @property
+    def background(self) -> Background:
+        return BACKGROUNDS[self.values["background"]]
+
+    @property
+    def part(self) -> str:
+        """The key of the one cell to export, or nothing for the whole figure."""
+        return "" if self.values["panel"] == WHOLE else str(self.values["panel"])
+
+    @property
+    def title(self) -> str:
+        return printable(as_plain(self.figure.title))
+
+    @property
+    def link(self) -> str:
+        return self.app + self.view.link
+
+    @property
+    def caption(self) -> str:
+        return printable(as_plain(self.view.caption))
+
+    def file_name(self, extension: str, moving: bool = False) -> str:
+        """Such as ``losses-compare-delta0.3.png``: the figure, and what is unusual about it."""
+        view, swept = self.view, self.values["sweep"] if moving else ""
+        words = [view.page.path, view.scene.key * (len(view.page.scenes) > 1), self.part]
+        words += [f"over-{swept}"] * moving
+        unusual = view.without_defaults().texts
+        for setting in view.shown:
+            if setting.name in unusual and setting.name != swept:
+                text = unusual[setting.name]
+                words.append(setting.name + ("" if isinstance(setting, Number) else "-") + text)
+        words += [
+            self.values[s.name] for s in (PRESET, BACKGROUND) if self.values[s.name] != s.default
+        ]
+        stem = re.sub(
+            r"[^\w.]+", "-", "-".join(filter(None, words)).replace(":", "x"), flags=re.ASCII
+        )
+        return f"{stem[:90].strip('-.')}.{extension}"
+
+
+NOTHING_MOVES = "This figure has no slider or player to animate."
+
+
+def prepare(view: View, texts: Mapping[str, str], app: str = "") -> Work[Job]:
+    """Compute the view's figure. A link that could not be used as it stood is refused."""
+    if view.problems:
+        # The page goes on to say what it used instead, but an export stops here.
+        causes = (re.sub(r": (left out|replaced by .*)\.$", ".", text) for text in view.problems)
+        raise InputError(f"This link cannot be used: {' '.join(causes)}")
+    return Job(view, (yield from finished(view)), texts, app)
+
+
+def finished(view: View) -> Work[Figure]:
+    for figure in view.figures():
+        if figure.progress is not None:
+            yield figure.progress
+    return figure
+
+
+def portion(work: Work[T], start: float, end: float) -> Work[T]:
+    """``work`` as the part of a longer task that runs from ``start`` to ``end``."""
+    with closing(work):
+        while True:
+            try:
+                progress = next(work)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            yield start + (end - start) * progress
+
+
+def complete(work: Work[T], report: Callable[[float], object] = float) -> T:
+    """Run ``work`` to its end, passing its progress to ``report``."""
+    while True:
+        try:
+            report(next(work))
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+
+def printable(text: str) -> str:
+    """``text`` on one line, without the characters that XML forbids."""
+    return "".join(
+        " " if unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" else c for c in text
+    )

@@ -1,0 +1,185 @@
+"""What stands around the panels: readouts, legend, notes, formula and table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from qtpsvm.export.painting.items import Box, Item, Mark, Maths, Rule, Shade, line_at, lines_at
+from qtpsvm.export.painting.lettering import LINE, shorten, width, wrap
+from qtpsvm.export.painting.maths import typeset
+from qtpsvm.figures.marks import FONT_SIZE
+from qtpsvm.figures.model import Line, Note, Readout, Table, Trace
+
+_ROW = 1.45
+_MATHS, _CONDITION, _NUMBERS = 1.16, 1.04, 0.85
+
+
+class Block(NamedTuple):
+    """Items laid out from the top left of a box, and the room that they need."""
+
+    items: list[Item]
+    width: float
+    height: float
+
+
+def readouts(entries: Sequence[Readout], box: Box, em: float) -> Block:
+    room = box.width / em
+    labels = [shorten(entry.label, 0.6 * room) + " " for entry in entries]
+    values = [shorten(e.value, room - width(s), True) for e, s in zip(entries, labels, strict=True)]
+    widths = [(width(a) + width(b, True)) * em for a, b in zip(labels, values, strict=True)]
+    places, block = _flow(widths, box, em)
+    for (x, y), entry, label, value in zip(places, entries, labels, values, strict=True):
+        block.items.append(line_at(x, y, label.rstrip(), em, "grey"))
+        block.items.append(line_at(x + width(label) * em, y, value, em, entry.colour, True))
+    return block
+
+
+def legend(traces: Sequence[Trace], box: Box, em: float) -> Block:
+    swatches = [3.0 if "line" in trace else 0.9 for trace in traces]  # long enough for any dash
+    names = [shorten(trace["name"], box.width / em - 3.4) for trace in traces]
+    widths = [(swatch + 0.4 + width(n)) * em for swatch, n in zip(swatches, names, strict=True)]
+    places, block = _flow(widths, box, em)
+    for (x, y), trace, swatch, name in zip(places, traces, swatches, names, strict=True):
+        if "line" in trace:
+            points = [(0.0, 0.0), (swatch, 0)]
+        elif "marker" in trace:
+            points = [(swatch / 2, 0)]
+            size = trace["marker"]["size"]
+            trace = trace | {
+                "marker": trace["marker"] | {"size": 10 if np.ndim(size) else min(max(size, 8), 12)}
+            }
+        else:
+            points = [(0, -0.45), (swatch, -0.45), (swatch, 0.45), (0, 0.45)]
+        block.items.append(Mark(trace, np.array(points) * em + (x, y), em / FONT_SIZE))
+        block.items.append(line_at(x + (swatch + 0.4) * em, y, name, em))
+    return block
+
+
+def _flow(widths: Sequence[float], box: Box, em: float) -> tuple[list[tuple[float, float]], Block]:
+    """The left middle of each entry, when they are set like words in a paragraph."""
+    places, x, row, widest = [], 0.0, 0, 0.0
+    for needed in widths:
+        if x and x + needed > box.width + 1e-6:
+            x, row = 0.0, row + 1
+        places.append((box.left + x, box.top + (row + 0.5) * _ROW * em))
+        widest = max(widest, x + needed)
+        x += needed + 1.2 * em
+    return places, Block([], widest, (row + 1) * _ROW * em if widths else 0)
+
+
+def notes(entries: Sequence[Note], box: Box, em: float) -> Block:
+    items: list[Item] = []
+    top = box.top
+    for note in entries:
+        indent = 0.7 * em * note.warning
+        # A setting of the caption is not parted from its value.
+        text = note.text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        lines = wrap(text, (box.width - indent) / em, most=10)
+        lines = [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
+        top += 0.4 * em
+        items += lines_at(box.left + indent, top, lines, em, "ink" if note.warning else "grey")
+        bottom = top + len(lines) * LINE * em
+        if note.warning:
+            items.append(Shade(Box(box.left, top, box.left + 0.22 * em, bottom), "red"))
+        top = bottom
+    return Block(items, box.width, top - box.top)
+
+
+def formula(lines: Sequence[Line], box: Box, em: float, across: int = 1) -> Block:
+    """Up to ``across`` lines stand side by side. Spare height is shared among the rows."""
+    pad = 0.5 * em
+    alone = [
+        max(typeset(s.latex).width * _MATHS, typeset(s.condition).width * _CONDITION) for s in lines
+    ]
+    beside = [_width_with_condition(line) for line in lines]
+    while (
+        across > 1
+        and sum(max(beside[i::across], default=0) + 1.5 for i in range(across)) * em > box.width
+    ):
+        across -= 1
+    shares = np.array([max(beside[i::across], default=0) + 1.5 for i in range(across)])
+    edges = (box.left + box.width * np.append(0, shares.cumsum()) / shares.sum()).tolist()
+    rows = [lines[i : i + across] for i in range(0, len(lines), across)]
+
+    def set_line(line: Line, column: int, top: float) -> Block:
+        return _line(line, Box(edges[column] + pad, top, edges[column + 1] - pad, top), em)
+
+    heights = [max(set_line(s, i, 0).height for i, s in enumerate(row)) + 0.36 * em for row in rows]
+    spare = min(max(box.height - sum(heights), 0) / len(rows), 0.8 * em)
+    items: list[Item] = []
+    top = box.top
+    for row, height in zip(rows, heights, strict=True):
+        for column, line in enumerate(row):
+            if line.lit:
+                lit = Box(
+                    edges[column],
+                    top + 0.03 * em,
+                    edges[column + 1] - 0.15 * em,
+                    top + height + spare - 0.03 * em,
+                )
+                items += [
+                    Shade(lit, "blue/13"),
+                    Shade(lit._replace(right=lit.left + 0.2 * em), "blue"),
+                ]
+            items += set_line(line, column, top + 0.18 * em + spare / 2).items
+        top += height + spare
+    return Block(items, max(alone) * em + 2 * pad, sum(heights))
+
+
+def _width_with_condition(line: Line) -> float:
+    condition = typeset(line.condition).width * _CONDITION
+    return typeset(line.latex).width * _MATHS + (condition + 0.8 if condition else 0)
+
+
+def _line(line: Line, box: Box, em: float) -> Block:
+    maths, condition = typeset(line.latex), typeset(line.condition)
+    y = box.top + max(maths.ascent * _MATHS, 0.9) * em
+    items: list[Item] = [Maths(box.left, y, line.latex, _MATHS * em)]
+    bottom = y + max(maths.descent * _MATHS, 0.3) * em
+    if line.condition:
+        if _width_with_condition(line) * em > box.width:
+            y = bottom + (0.15 + condition.ascent * _CONDITION) * em
+        x = box.right - condition.width * _CONDITION * em
+        items.append(Maths(x, y, line.condition, _CONDITION * em, "grey"))
+        bottom = max(bottom, y + condition.descent * _CONDITION * em)
+    size = _NUMBERS * em
+    numbers = wrap(line.numbers, box.width / size)
+    items += lines_at(box.left, bottom, numbers, size, "grey")
+    return Block(items, box.width, bottom + len(numbers) * LINE * size - box.top)
+
+
+def table(content: Table, box: Box, em: float) -> Block:
+    """Headings wrap where the columns would otherwise be too wide."""
+    gap, room = 0.8, box.width / em
+    rows = [[shorten(cell, 24) for cell in row] for row in content.rows]
+    body = [
+        max((width(row[i]) for row in rows if i < len(row)), default=0)
+        for i in range(len(content.header))
+    ]
+    for slack in (24, 9, 6, 0):
+        header = [
+            wrap(text, min(max(cells, slack, *map(width, text.split())), 24) + 0.01, most=3)
+            for text, cells in zip(content.header, body, strict=True)
+        ]
+        widths = [
+            max([cells, *map(width, lines)]) for lines, cells in zip(header, body, strict=True)
+        ]
+        needed = sum(widths) + gap * (len(widths) - 1)
+        if needed <= room:
+            break
+    gap += min(max(room - needed, 0) / max(len(widths) - 1, 1), 5)
+    ends = (box.left + (np.cumsum(np.add(widths, gap)) - gap) * em).tolist()
+    anchors = [(box.left, 0), *((end, 1) for end in ends[1:])]
+
+    items: list[Item] = []
+    y = box.top + (max(map(len, header)) * LINE + 0.15) * em
+    for (x, align), lines in zip(anchors, header, strict=True):
+        items += lines_at(x, y - (len(lines) * LINE + 0.1) * em, lines, em, "grey", align=align)
+    items.append(Rule(Box(box.left, y, ends[-1], y), "grey", em / FONT_SIZE))
+    for row in rows:
+        for (x, align), cell in zip(anchors, row, strict=False):
+            items.append(line_at(x, y + _ROW / 2 * em, cell, em, align=align))
+        y += _ROW * em
+        items.append(Rule(Box(box.left, y, ends[-1], y), "grey/25", em / FONT_SIZE))
+    return Block(items, needed * em, y - box.top)
