@@ -16,6 +16,8 @@ from qtpsvm.errors import InputError
 from qtpsvm.ramps import Kink, PowerRamp, Ramp, SoftRamp
 
 LEFT, RIGHT = -1, 1
+BLOCK = 8192
+"""The margins that a solver's pass takes at a time, so that its arrays stay in cache."""
 
 
 class Term(NamedTuple):
@@ -51,9 +53,14 @@ class Loss:
 
         Returns the sums of ℓ₁ − ℓ₃ and of ℓ₂, shape (2,), and their slopes, shape (2, m).
         """
-        values, slopes = self.ramp(self._sides * u - self._offsets)
+        if len(u) > BLOCK:
+            blocks = [self.split(u[first : first + BLOCK]) for first in range(0, len(u), BLOCK)]
+            sums, slopes = zip(*blocks, strict=True)
+            return np.sum(sums, axis=0), np.hstack(slopes)
+        values, ramp_slopes = self.ramp(self._sides * u - self._offsets)
         for_values, for_slopes = self._split_weights
-        return for_values @ values.sum(axis=1), for_slopes @ slopes
+        # On arrays this small, `dot` costs less than `@`.
+        return for_values.dot(values.sum(axis=1)), for_slopes.dot(ramp_slopes)
 
     @cached_property
     def knots(self) -> Floats:

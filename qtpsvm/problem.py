@@ -50,7 +50,7 @@ class Problem:
     def at(self, x: Floats, u: Floats | None = None) -> Point:
         """Evaluate at ``x``. Pass its margins ``u`` where they are known, to save a product."""
         if u is None:
-            u = self.A @ x
+            u = self.A.dot(x)
         sums, slopes = self.loss.split(u)
         f, p2 = sums.tolist()
         m = len(u)
@@ -64,7 +64,7 @@ class Problem:
 
     def pull(self, slopes: Floats) -> Floats:
         """The gradient in x of a mean of losses that have these slopes at the margins."""
-        return slopes @ self.A / len(slopes)
+        return slopes.dot(self.A) / len(slopes)
 
     def gradient(self, point: Point) -> Floats:
         """The gradient of the mean loss, ∇f − ∇P₂."""
