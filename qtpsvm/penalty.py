@@ -37,7 +37,7 @@ class Penalty:
 
     def value(self, x: Floats) -> float:
         w, b = x[:-1], float(x[-1])
-        ridge = self.lambda2 * float(w @ w) + self.lambda3 * b * b
+        ridge = self.lambda2 * float(w.dot(w)) + self.lambda3 * b * b
         return self.lambda1 * float(np.abs(w).sum()) + ridge / 2
 
     def threshold(self, p: Floats) -> Floats:

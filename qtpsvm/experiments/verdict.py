@@ -1,6 +1,7 @@
 """What reproduces and what does not. Every word of judgement follows from the numbers."""
 
 from collections.abc import Iterator
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -69,8 +70,10 @@ def headline(results: Results) -> str:
 
 
 def comparable(results: Results) -> bool:
-    """Whether the paper has a number for anything that has finished."""
-    return any(results.protocol.paper(*place) for place in results.cells)
+    """Whether the paper has a number for anything in this run."""
+    protocol = results.protocol
+    sets = (key for key in protocol.sets if key not in results.skipped)
+    return any(protocol.paper(*place) for place in product(sets, protocol.levels, protocol.models))
 
 
 def warnings(results: Results) -> list[str]:
@@ -146,7 +149,7 @@ def _leads(results: Results) -> Iterator[Finding]:
         evidence += f"; clearly in {sum(cell.low > 0 for cell in cells)} of {len(cells)} rows"
         yield Finding(
             f"{model}_{rival}",
-            f"Does {MODELS[model].name} beat {rival_name(rival)}?",
+            f"Does {MODELS[model].name} beat {rival_name(rival)} on average?",
             YES if lead.low > 0 else NO if lead.high <= 0 else UNCLEAR,
             evidence,
         )

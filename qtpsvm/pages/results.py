@@ -113,7 +113,7 @@ def _scene(key: str, title: str, question: str, paint: results.Painter, *own: Se
         title,
         question,
         results.scene(paint),
-        controls=(*own, SETS, LEVELS, REPEATS, WHOSE, *OWN),
+        controls=(*own, REPEATS, WHOSE, *OWN, SETS, LEVELS),
         more=(COMPARE, TUNING, FOLDS, replace(SEED, help="Picks the splits and the flips.")),
         more_title="Models and tuning",
     )

@@ -12,7 +12,7 @@ from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.experiments import runner, tables, verdict
 from qtpsvm.experiments.protocol import FOLDS, REPEATS, Protocol
 from qtpsvm.experiments.results import Results
-from qtpsvm.figures.model import Action, Download, Figure, Note
+from qtpsvm.figures.model import Action, Download, Figure, Note, Readout
 from qtpsvm.models import DEFAULTS
 from qtpsvm.scenes import snippets
 
@@ -74,6 +74,11 @@ def _framed(figure: Figure, results: Results) -> Figure:
     protocol = results.protocol
     if protocol.quick:
         status = Note(f"Quick run: only {protocol}.", actions=[WHOLE])
+        # Notes are hidden while presenting, and the label must not be.
+        size = Readout("", "Quick run", f"Only {protocol}, so the means are rough.")
+        figure = replace(
+            figure, title=f"{figure.title} (quick run)", readouts=[size, *figure.readouts]
+        )
     else:
         status = Note(f"{protocol}.")
     finished = results.progress is None and bool(results.cells)

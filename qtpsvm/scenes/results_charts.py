@@ -76,7 +76,7 @@ def differences(results: Results, values: Values) -> Figure:
     for rival in (rival for rival in rivals if rival not in left_out):
         found = results.differences(model, rival)
         x = _difference_axis(found.values(), symmetric=rival != MAJORITY)
-        traces, printed = [marks.line([0, 0], [-1, len(results.names)], "ink/70", 1.5)], []
+        traces, printed = [marks.line([0, 0], [-2, len(results.names) + 1], "ink/70", 1.5)], []
         for place, noise in enumerate(levels):
             heights = _heights(results, place, len(levels))
             ours = {y: found[key, noise] for key, y in heights.items() if (key, noise) in found}
@@ -175,7 +175,8 @@ def _panel(
         "middle left",
     )
     ticks = {float(row): label(results, key) for key, row in rows.items()} if place == 0 else {}
-    y = Axis("", (len(rows) - 0.5, -0.5), ticks=ticks)
+    spare = max(0, 3 - len(rows)) / 2  # so that the series of a lone data set stay together
+    y = Axis("", (len(rows) - 0.5 + spare, -0.5 - spare), ticks=ticks)
     behind = marks.area(*marks.pieces(stripes), "grey/9")
     return Panel(f"part{place}", title, x, y, [behind, *traces, words], alt)
 

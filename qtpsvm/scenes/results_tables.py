@@ -65,13 +65,7 @@ def judgement(results: Results, values: Values) -> Figure:
         [finding.question, finding.answer if finished else "…", finding.evidence]
         for finding in verdict.findings(results)
     ]
-    protocol = results.protocol
-    alike = any(
-        protocol.paper(key, noise, model)
-        for key in protocol.sets
-        for noise in protocol.levels
-        for model in protocol.models
-    )
+    alike = verdict.comparable(results)
     panels = [_against_the_paper(results, measure) for measure in FORMS] if alike else []
     notes = [Note(verdict.headline(results) if finished else "The verdict follows the last row.")]
     notes.append(Note(verdict.CAVEAT if alike else verdict.OVERLAP))

@@ -1,0 +1,114 @@
+"""Intervals, the verdict and the files, on made-up results."""
+
+import csv
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from qtpsvm.experiments import intervals, verdict
+from qtpsvm.experiments.protocol import Protocol
+from qtpsvm.experiments.published import published
+from qtpsvm.experiments.results import Cell, Results
+from qtpsvm.experiments.tables import as_csv, as_latex
+from qtpsvm.experiments.trials import Trial
+
+PAPERS = Protocol()
+
+
+def like_the_paper(protocol=PAPERS, qtp_shift=0.0, htp_speed=1.0):
+    cells = {}
+    for (key, noise, model), printed in published().items():
+        accuracy = printed["accuracy"] + qtp_shift * (model == "qtp")
+        seconds = printed["seconds"] / (htp_speed if model == "htp" else 1)
+        trials = tuple(Trial(accuracy + d, printed["auc"], seconds, 50.0) for d in (-4, 0, 4))
+        cells[key, noise, model] = Cell(key, noise, model, trials)
+    return Results(protocol, {key: key for key in protocol.sets}, {}, cells)
+
+
+def answers(results):
+    return {finding.key: finding.answer for finding in verdict.findings(results)}
+
+
+def named(name):
+    cell = Cell("upload", 0.05, "qtp", (Trial(70, 0.8, 0.01, 50), Trial(80, 0.9, 0.03, 50)))
+    protocol = Protocol(sets=("upload", "raisin"), models=("qtp",), levels=(0.05,), repeats=2)
+    names = {"upload": name, "raisin": "Raisin"}
+    return Results(protocol, names, {"raisin": "absent"}, {cell[:3]: cell})
+
+
+def test_the_published_tables_are_whole():
+    assert len(published()) == 66
+    assert published()["sonar", 0, "qtp"] == {"accuracy": 77.02, "seconds": 0.0278, "auc": 0.8539}
+
+
+def test_intervals_are_students_and_wider_for_overlapping_splits():
+    values = list(np.random.default_rng(0).normal(size=50))
+    plain = intervals.independent(values)
+    assert (plain.low, plain.high) == pytest.approx(
+        stats.ttest_1samp(values, 0).confidence_interval()
+    )
+    assert intervals.over_splits(values).half == pytest.approx(plain.half * math.sqrt(1 + 50 / 4))
+    assert math.isnan(intervals.over_splits([1.0]).half)
+
+
+def test_differences_are_paired_split_by_split():
+    difference = like_the_paper().differences("qtp", "htp")["sonar", 0]
+    assert difference == pytest.approx((77.02 - 75.17, 0), abs=1e-9)
+
+
+def test_the_papers_own_numbers_reproduce():
+    results = like_the_paper()
+    assert set(answers(results).values()) == {"yes"}
+    assert results.lead("qtp", "htp").mean == pytest.approx(0.9, abs=0.05)
+    assert results.time_ratio == pytest.approx(28, abs=0.5)
+    assert "Does not" not in verdict.headline(results)
+
+
+def test_the_verdict_follows_the_numbers():
+    results = like_the_paper(qtp_shift=-3, htp_speed=28)
+    assert results.gap("qtp") == pytest.approx(3)
+    assert verdict.headline(results) == (
+        "Reproduces: HTPSVM's accuracy, QTPSVM's AUC, HTPSVM's AUC. "
+        "Does not reproduce: QTPSVM's accuracy, the ratio of times, QTPSVM's lead."
+    )
+    assert answers(like_the_paper(qtp_shift=-0.9))["qtp_htp"] == "unclear"
+    assert answers(like_the_paper(Protocol(repeats=5), qtp_shift=-3))["qtp_accuracy"] == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("change", "compared"),
+    [
+        ({"settings": {"lambda2": 0.01}}, set()),
+        ({"settings": {"delta": 0.5}}, {"htp"}),
+        ({"tuning": "none"}, {"qtp"}),
+        ({"settings": {"sigma": 0.1}, "tuning": "each"}, {"qtp", "htp"}),
+    ],
+)
+def test_only_like_is_compared_with_like(change, compared):
+    results = like_the_paper(replace(PAPERS, **change))
+    assert {model for model in ("qtp", "htp") if results.gap(model) is not None} == compared
+    assert ("speed" in answers(results)) == (len(compared) == 2)
+
+
+def test_the_csv_has_the_published_columns():
+    assert as_csv(named("mine")).splitlines() == [
+        "paper_name,noise,model,accuracy_percent,seconds,auc",
+        "mine,0.05,QTPSVM,75.00,0.02000,0.8500",
+    ]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", '\t=A1,"x"\r\ny'])
+def test_a_name_is_never_a_spreadsheet_formula(name):
+    _, row = csv.reader(as_csv(named(name)).splitlines())
+    assert row[0] == "'" + " ".join(name.split())
+
+
+def test_a_name_stays_text_in_latex():
+    text = as_latex(named(r"[a_b] 5% & \input{x}$#^~"))
+    escaped = r"{[a\_b] 5\% \& \textbackslash{}input\{x\}\$\#\textasciicircum{}\textasciitilde{}}"
+    assert escaped + r" & 5\% & $75.00 \pm 77.81$ \\" in text  # 12.706 × √(50 × 0.75)
+    assert text.count(r"\begin{tabular}{lrr}") == text.count("not run") == 3
+    assert "%" not in text.replace(r"\%", "")
