@@ -13,6 +13,8 @@ from qtpsvm.links import View
 
 SWEEP_SECONDS = 5.0
 LONGEST_PLAY = 20.0
+READING_PACE = 1
+"""Steps a second, up to which each step of a player is meant to be read, so none is skipped."""
 
 
 class Sweep(NamedTuple):
@@ -31,20 +33,32 @@ def sweep(job: Job, with_current: bool = False) -> Work[Sweep]:
         raise InputError(NOTHING_MOVES)
     setting = view.table[name]
     assert isinstance(setting, Number)
-    stops = {each.values[name]: each for each in view.sweep(name, job.values["frames"])}
+    played = name == getattr(view.scene.player, "name", None)
+    stops = {each.values[name]: each for each in _stops(job, setting, played)}
     if with_current:
         stops[view.values[name]] = view
     views, figures = [stops[value] for value in sorted(stops)], []
     for done, each in enumerate(views):
-        figures.append(
-            (yield from portion(finished(each), done / len(views), (done + 1) / len(views)))
-        )
-        yield (done + 1) / len(views)
-    total = SWEEP_SECONDS
-    if name == getattr(view.scene.player, "name", None):
+        start, end = done / len(views), (done + 1) / len(views)
+        figures.append((yield from portion(finished(each), start, end)))
+        yield end
+    if not played:
+        return Sweep(setting, views, held_still(figures), min(SWEEP_SECONDS / len(views), 1))
+    # A player's axes are the scene's own, which move only to keep a close-up on its subject.
+    seconds = 1 / view.scene.pace
+    if view.scene.pace > READING_PACE:
         first, last = setting.track(view.values)
-        total = min((last - first + 1) / view.scene.pace, LONGEST_PLAY)
-    return Sweep(setting, views, held_still(figures), min(max(total / len(views), 0.04), 2.5))
+        seconds = min((last - first + 1) * seconds, LONGEST_PLAY) / len(views)
+    return Sweep(setting, views, figures, seconds)
+
+
+def _stops(job: Job, setting: Number, played: bool) -> list[View]:
+    view, count = job.view, job.values["frames"]
+    first, last = setting.track(view.values)
+    if played and view.scene.pace <= READING_PACE and last - first >= count:
+        job.remarks.append(f"These are the first {count} of {last - first + 1:.0f} steps.")
+        return [view.changed({setting.name: setting.write(first + i)}) for i in range(count)]
+    return view.sweep(setting.name, count)
 
 
 def held_still(figures: Sequence[Figure]) -> list[Figure]:

@@ -25,7 +25,7 @@ class Block(NamedTuple):
 
 def readouts(entries: Sequence[Readout], box: Box, em: float) -> Block:
     room = box.width / em
-    labels = [shorten(entry.label, 0.6 * room) + " " for entry in entries]
+    labels = [shorten(entry.label, 0.6 * room) + " " * bool(entry.label) for entry in entries]
     values = [shorten(e.value, room - width(s), True) for e, s in zip(entries, labels, strict=True)]
     widths = [(width(a) + width(b, True)) * em for a, b in zip(labels, values, strict=True)]
     places, block = _flow(widths, box, em)
@@ -73,10 +73,7 @@ def notes(entries: Sequence[Note], box: Box, em: float) -> Block:
     top = box.top
     for note in entries:
         indent = 0.7 * em * note.warning
-        # A setting of the caption is not parted from its value.
-        text = note.text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
-        lines = wrap(text, (box.width - indent) / em, most=10)
-        lines = [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
+        lines = wrap(note.text, (box.width - indent) / em, most=12)
         top += 0.4 * em
         items += lines_at(box.left + indent, top, lines, em, "ink" if note.warning else "grey")
         bottom = top + len(lines) * LINE * em
@@ -150,36 +147,34 @@ def _line(line: Line, box: Box, em: float) -> Block:
 
 
 def table(content: Table, box: Box, em: float) -> Block:
-    """Headings wrap where the columns would otherwise be too wide."""
+    """Where the columns would be too wide, the headings wrap, and then long cells too."""
     gap, room = 0.8, box.width / em
-    rows = [[shorten(cell, 24) for cell in row] for row in content.rows]
-    body = [
-        max((width(row[i]) for row in rows if i < len(row)), default=0)
-        for i in range(len(content.header))
-    ]
-    for slack in (24, 9, 6, 0):
-        header = [
-            wrap(text, min(max(cells, slack, *map(width, text.split())), 24) + 0.01, most=3)
-            for text, cells in zip(content.header, body, strict=True)
-        ]
-        widths = [
-            max([cells, *map(width, lines)]) for lines, cells in zip(header, body, strict=True)
-        ]
+    for heading_room, cell_room in ((40, 40), (9, 40), (6, 24), (0, 17), (0, 12)):
+        rows = [[wrap(cell, cell_room, most=4) for cell in row] for row in content.rows]
+        header, widths = [], []
+        for i, text in enumerate(content.header):
+            cells = max((width(line) for row in rows for line in row[i]), default=0)
+            longest_word = min(max(map(width, text.split()), default=0), cell_room)
+            header.append(wrap(text, max(cells, heading_room, longest_word) + 0.01, most=4))
+            widths.append(max([cells, *map(width, header[-1])]))
         needed = sum(widths) + gap * (len(widths) - 1)
         if needed <= room:
             break
-    gap += min(max(room - needed, 0) / max(len(widths) - 1, 1), 5)
+    gap += min(max(room - needed, 0) / max(len(widths) - 1, 1), 9)
     ends = (box.left + (np.cumsum(np.add(widths, gap)) - gap) * em).tolist()
     anchors = [(box.left, 0), *((end, 1) for end in ends[1:])]
 
     items: list[Item] = []
-    y = box.top + (max(map(len, header)) * LINE + 0.15) * em
-    for (x, align), lines in zip(anchors, header, strict=True):
-        items += lines_at(x, y - (len(lines) * LINE + 0.1) * em, lines, em, "grey", align=align)
-    items.append(Rule(Box(box.left, y, ends[-1], y), "grey", em / FONT_SIZE))
-    for row in rows:
-        for (x, align), cell in zip(anchors, row, strict=False):
-            items.append(line_at(x, y + _ROW / 2 * em, cell, em, align=align))
-        y += _ROW * em
-        items.append(Rule(Box(box.left, y, ends[-1], y), "grey/25", em / FONT_SIZE))
+    y, pad = box.top, (_ROW - LINE) / 2 * em
+    for row in (header, *rows):
+        tallest = max(1, *map(len, row))
+        for (x, align), lines in zip(anchors, row, strict=True):
+            if row is header:
+                top = y + pad + (tallest - len(lines)) * LINE * em
+                items += lines_at(x, top, lines, em, "grey", align=align)
+            else:
+                items += lines_at(x, y + pad, lines, em, align=align)
+        y += tallest * LINE * em + 2 * pad
+        shade = "grey" if row is header else "grey/25"
+        items.append(Rule(Box(box.left, y, ends[-1], y), shade, em / FONT_SIZE))
     return Block(items, needed * em, y - box.top)

@@ -1,6 +1,5 @@
 """The ways in which a figure's cells could be arranged."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -61,32 +60,42 @@ def arrangements(figure: Figure, narrow: bool) -> Iterator[tuple[float, Grid]]:
         yield 0, Grid([], [1], [])
         return
     panels = [panel.key for panel in figure.panels]
+    squares = {panel.key for panel in figure.panels if panel.square}
     # A long table is what its figure is about, where a short one is a remark.
     rows = len(figure.table.rows) if figure.table else 0
-    worth = {FORMULA: 0.45 if narrow else 1.2, TABLE: (0.2 if narrow else 0.7) + 0.08 * rows}
+    worth = {FORMULA: 0.45 if narrow else 1.2, TABLE: (0.2 if narrow else 0.7) + 0.025 * rows**2}
     wordy = every[len(panels) :]
     choices = {tuple(wordy), *([(), *((key,) for key in wordy)] if panels else [])}
     for kept in sorted(choices):
         cost = sum(worth[key] for key in wordy if key not in kept)
         if own := own_grid(figure).only([*panels, *kept]):
             yield cost, own
-        for columns in range(1, max(min(len(panels), 4), 1) + 1):
-            flowed = _flowed(panels, columns)
+        for extra, flowed in _flows(figure):
+            cost_here, columns = (
+                cost + extra + (0.2 if narrow else 0.6),
+                len(flowed[0]) if flowed else 1,
+            )
+            heights = [1.7 if squares & set(row) else 1.0 for row in flowed]
             below = [[key] * columns for key in kept]
-            heights = [1] * len(flowed) + [0] * len(kept)
-            # An axis without a title relies on the one below it.
-            parted = columns > 1 and any(not p.x.title and not p.x.ticks for p in figure.panels)
-            ragged = 0.1 * (-len(panels) % columns) + 0.4 * parted
-            yield cost + 0.3 + ragged, Grid([*flowed, *below], [1] * columns, heights)
+            yield cost_here, Grid([*flowed, *below], [1] * columns, heights + [0] * len(kept))
             if len(kept) == 1 and panels and not narrow:
                 beside = [[*row, *kept] for row in flowed]
-                yield (
-                    cost + 0.35 + ragged,
-                    Grid(beside, [*[1] * columns, 0.7 * columns], [1] * len(beside)),
-                )
+                yield cost_here, Grid(beside, [*[1] * columns, 0.7 * columns], heights)
 
 
-def _flowed(keys: Sequence[str], columns: int) -> list[list[str]]:
-    """The first panel, which matters most, takes the columns that would be left over."""
-    spread = [*list(keys[:1]) * (-len(keys) % columns), *keys]
-    return [spread[i * columns : (i + 1) * columns] for i in range(math.ceil(len(keys) / columns))]
+def _flows(figure: Figure) -> Iterator[tuple[float, list[list[str]]]]:
+    """The panels in one to four columns, with a small cost if they do not divide evenly."""
+    keys = [panel.key for panel in figure.panels]
+    own = own_grid(figure).only(keys)
+    if own and len(own.rows) > 1 and len(keys) == len(own.rows) * len(own.widths) > 4:
+        # Each column is a group, which must stay together.
+        yield 0, [list(column) for column in zip(*own.rows, strict=True)]
+        return
+    for columns in range(1, max(min(len(keys), 4), 1) + 1):
+        # The first panel, which matters most, takes the columns that would be left over.
+        spare = -len(keys) % columns
+        spread = keys[:1] * spare + keys
+        yield (
+            (0.1 if spare and figure.panels[0].square else 0.9) * spare,
+            [spread[i : i + columns] for i in range(0, len(spread), columns)],
+        )

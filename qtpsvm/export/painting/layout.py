@@ -14,6 +14,7 @@ from qtpsvm.export.painting import blocks, plots
 from qtpsvm.export.painting.blocks import Block
 from qtpsvm.export.painting.grids import WORDY, Grid, arrangements
 from qtpsvm.export.painting.items import Box, Item, Mark, Shade, Sheet
+from qtpsvm.export.parts import relabelled
 from qtpsvm.export.presets import Preset
 from qtpsvm.figures.model import FORMULA, Figure, Panel, Trace
 
@@ -67,7 +68,7 @@ def plan(contents: Sequence[Content], preset: Preset) -> Plan:
 
 
 def sheet(content: Content, plan: Plan) -> Sheet:
-    figure, em = content.figure, plan.em
+    figure, em = relabelled(content.figure, plan.grid.rows), plan.em
     items = [
         *blocks.readouts(figure.readouts, plan.readouts, HEAD * em).items,
         *blocks.legend(content.legend, plan.legend, HEAD * em).items,
@@ -85,7 +86,7 @@ def sheet(content: Content, plan: Plan) -> Sheet:
 
 
 def _fit(contents: Sequence[Content], preset: Preset, grid: Grid, em: float) -> Plan:
-    figures = [content.figure for content in contents]
+    figures = [relabelled(content.figure, grid.rows) for content in contents]
     plan = Plan(grid, em, preset.width)
     edge = preset.margin
     page = Box(edge, edge, preset.width - edge, edge)
@@ -105,9 +106,27 @@ def _fit(contents: Sequence[Content], preset: Preset, grid: Grid, em: float) -> 
     below = plan.height - edge - foot if grid.rows else top
     plan.notes = page._replace(top=below)
     plan.boxes = grid.cells(page._replace(top=top), heights, gap)
-    _fit_wordy(plan, figures, preset)
-    _fit_panels(plan, figures)
+    strain = _fit_panels(plan, figures)
+    spare = [_unused_height(plan, figures[0], row) for row in grid.rows]
+    if max(spare, default=0) > em:
+        # Square plots that are as wide as they can be leave their spare height to the other rows.
+        takers = [0 if left else share for left, share in zip(spare, grid.heights, strict=True)]
+        gains = [sum(spare) * share / (sum(takers) or 1) for share in takers]
+        heights = (np.array(heights) - spare + gains).tolist()
+        idle = sum(spare) - sum(gains)
+        plan.boxes = grid.cells(page._replace(top=top + idle / 2), heights, gap)
+        strain = _fit_panels(plan, figures) + idle / plan.height
+    plan.strain += strain + _fit_wordy(plan, figures, preset)
     return plan
+
+
+def _unused_height(plan: Plan, figure: Figure, row: Sequence[str]) -> float:
+    panels = [panel for panel in figure.panels if panel.key in row]
+    elsewhere = any(set(row) & set(other) for other in plan.grid.rows if other is not row)
+    if elsewhere or len(panels) < len(set(row)) or not panels[0].square:
+        return 0
+    rooms = [(panel, plan.plots[panel.key]) for panel in panels]
+    return min(room.height - plots.squared(p, room).height for p, room in rooms if p.square)
 
 
 def _fit_head(plan: Plan, contents: Sequence[Content], page: Box) -> float:
@@ -137,23 +156,11 @@ def _natural_height(
     for key in row:
         box = columns[key]._replace(top=0, bottom=0)
         if key in WORDY:
-            size = min(
-                _size_to_fit(f, key, box._replace(bottom=1e4), CELLS * em)
-                for f in _distinct(figures, key)
-            )
-            height = max(
-                _block(figure, key, box, size).height for figure in _distinct(figures, key)
-            )
+            distinct, endless = _distinct(figures, key), box._replace(bottom=1e4)
+            size = min(_size_to_fit(figure, key, endless, CELLS * em) for figure in distinct)
+            height = max(_block(figure, key, box, size).height for figure in distinct)
         else:
-            panel = panels[key]
-            tall = Box(0, 0, max(box.width - 4 * em, em), 1.3 * box.width)
-            plot = (
-                plots.squared(panel, tall).height if panel.square else max(0.5 * tall.width, 8 * em)
-            )
-            height = (
-                max(plot, 1.15 * em * len(panel.y.ticks or ()))
-                + (3.2 + 1.5 * bool(panel.title)) * em
-            )
+            height = plots.natural_height(panels[key], box.width, em)
         wanted.append(height / sum(key in other for other in grid.rows))
     return max(wanted)
 
@@ -170,7 +177,9 @@ def _shared(grid: Grid, natural: Sequence[float], room: float) -> list[float]:
     ]
 
 
-def _fit_wordy(plan: Plan, figures: Sequence[Figure], preset: Preset) -> None:
+def _fit_wordy(plan: Plan, figures: Sequence[Figure], preset: Preset) -> float:
+    """Size the formula and the table. Returns the strain."""
+    strain = 0.0
     keys = sorted(plan.boxes.keys() & WORDY, key=lambda key: plan.boxes[key].top)
     wanted = CELLS * plan.em
     if len(keys) == 2 and plan.boxes[keys[0]][::2] == plan.boxes[keys[1]][::2]:
@@ -184,7 +193,8 @@ def _fit_wordy(plan: Plan, figures: Sequence[Figure], preset: Preset) -> None:
         size = min(_size_to_fit(f, key, plan.boxes[key], wanted) for f in _distinct(figures, key))
         plan.sizes[key] = size
         legible = 0.85 * preset.type[1]
-        plan.strain += 1.2 * math.log(wanted / size) + 6 * max(0, math.log(legible / size))
+        strain += 1.2 * math.log(wanted / size) + 6 * max(0, math.log(legible / size))
+    return strain
 
 
 def _distinct(figures: Sequence[Figure], key: str) -> list[Figure]:
@@ -210,8 +220,11 @@ def _block(figure: Figure, key: str, box: Box, size: float) -> Block:
     return blocks.table(figure.table, box, size)
 
 
-def _fit_panels(plan: Plan, figures: Sequence[Figure]) -> None:
-    """Margins depend on the labels and the labels on the room, so this goes round until settled."""
+def _fit_panels(plan: Plan, figures: Sequence[Figure]) -> float:
+    """Place each plot in its cell, and return the strain.
+
+    Margins depend on the labels and the labels on the room, so this goes round until it settles.
+    """
     em, keys = plan.em, [panel.key for panel in figures[0].panels]
     every = (panel for figure in figures for panel in figure.panels)
     panels: list[Panel] = list({(p.key, p.title, repr(p.x), repr(p.y)): p for p in every}.values())
@@ -229,11 +242,12 @@ def _fit_panels(plan: Plan, figures: Sequence[Figure]) -> None:
         for key in keys:
             cell = plan.boxes[key]
             plan.plots[key] = _inset(cell, [margins[side, cell[side]] for side in range(4)], em)
+    company = (2 / max(len(keys), 2)) ** 0.3  # each of many panels may be smaller than one of few
     strains = [
-        plots.strain(panel, plan.boxes[panel.key], plots.squared(panel, plan.plots[panel.key]), em)
-        for panel in panels
+        plots.strain(p, plan.boxes[p.key], plots.squared(p, plan.plots[p.key]), em, company)
+        for p in panels
     ]
-    plan.strain += (max(strains) + sum(strains) / len(strains)) / 2 if strains else 0
+    return (max(strains) + sum(strains) / len(strains)) / 2 if strains else 0
 
 
 def _inset(cell: Box, margins: Sequence[float], least: float) -> Box:

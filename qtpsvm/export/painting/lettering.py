@@ -62,9 +62,12 @@ def wrap(text: str, room: float, bold: bool = False, most: int = 99) -> list[str
     lines: list[str] = []
     rest = text.strip()
     while rest and width(rest, bold) > room and len(lines) < most - 1:
-        cut = max(_fitting(rest, room, bold), 1)
-        space = rest.rfind(" ", 0, cut + 1)
-        cut = space if space > 0 else cut
+        fits = max(_fitting(rest, room, bold), 1)
+        spaces = [i for i, character in enumerate(rest[: fits + 1]) if character == " "]
+        # If there is a choice, a symbol stays with its value, and a bracket in one piece.
+        good = [i for i in spaces if rest[i - 1] not in "=±" and rest[i + 1] not in "=±·"]
+        outside_brackets = [i for i in good if rest.count("(", 0, i) <= rest.count(")", 0, i)]
+        cut = (outside_brackets or good or spaces or [fits])[-1]
         lines.append(rest[:cut])
         rest = rest[cut:].lstrip()
     return [*lines, shorten(rest, room, bold)] if rest else lines
@@ -72,8 +75,10 @@ def wrap(text: str, room: float, bold: bool = False, most: int = 99) -> list[str
 
 def _fitting(text: str, room: float, bold: bool) -> int:
     """How many characters of ``text`` fit."""
+    scale = 1.0
     for count, character in enumerate(text):
-        room -= width(character, bold)
+        scale = {SUB: SUBSCRIPT, END: 1.0}.get(character, scale)
+        room -= scale * width(character, bold)
         if room < 0:
             return count
     return len(text)

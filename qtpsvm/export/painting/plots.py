@@ -55,14 +55,27 @@ def squared(panel: Panel, room: Box) -> Box:
     return Box(left, room.top, left + wide, room.top + wide / shape)
 
 
-def strain(panel: Panel, cell: Box, plot: Box, em: float) -> float:
+def natural_height(panel: Panel, wide: float, em: float) -> float:
+    """How tall a cell should be for ``panel``, when the sheet can be as tall as it likes."""
+    room = Box(0, 0, max(wide - 4 * em, em), 0.75 * wide)
+    plot = squared(panel, room).height if panel.square else max(0.5 * room.width, 7 * em)
+    names = 1.2 * em * len(panel.y.ticks or ())
+    return max(plot, names) + (3.2 + 1.5 * bool(panel.title)) * em
+
+
+def strain(panel: Panel, cell: Box, plot: Box, em: float, ambition: float) -> float:
     """How far the panel is from being large enough, of a good shape and fully labelled."""
-    wide, high = plot.width / em, plot.height / em
+    wide, high = plot.width / em / ambition, plot.height / em / ambition
     if panel.square:
-        cramped = 4 * max(0, math.log(13 / math.sqrt(wide * high)))
+        side = math.sqrt(wide * high)
+        cramped = 1.35 * max(0, math.log(18 / side)) + 2 * max(0, math.log(10 / side))
     else:
-        cramped = 2 * max(0, math.log(14 / wide)) + 2 * max(0, math.log(7.5 / high))
-        cramped += max(0, math.log(wide / high / 3.2)) + max(0, math.log(0.8 * high / wide))
+        cramped = 2 * max(0, math.log(14 / wide)) + 2 * max(0, math.log(7 / high))
+        cramped += max(0, math.log(wide / high / 3.5))
+        if (names := len(panel.y.ticks or ())) > 6:  # rows of a chart, each with several marks
+            cramped += 2 * max(0, math.log(1.8 * names * em / plot.height))
+        else:
+            cramped += 2 * max(0, math.log(0.65 * high / wide))
     titles = [_title(panel, cell, em), _x_title(panel, plot, em), _y_title(panel, plot, em)]
     cramped += sum(0.15 * (len(t) - 1) + 0.6 * t[-1].endswith("…") for t in titles if t)
     labels = _x_labels(panel, plot, em), _y_labels(panel, cell, plot, em), _words(panel, plot, em)
@@ -103,7 +116,14 @@ def furniture(panel: Panel, cell: Box, plot: Box, em: float) -> list[Item]:
 def contents(panel: Panel, plot: Box, em: float) -> list[Item]:
     """The marks, and the words on top of them."""
     drawn = [trace for trace in _visible(panel) if trace["mode"] != "text"]
-    marks = [Mark(trace, _placed(trace, panel, plot), em / FONT_SIZE, plot) for trace in drawn]
+    # In a plot that is smaller than on screen, a crowd of markers would hide one another.
+    usual = em / FONT_SIZE
+    crowded = usual * min(max(math.sqrt(plot.width * plot.height) / em / 24, 0.65), 1)
+    is_crowd = any("marker" in trace and len(trace["x"]) > 25 for trace in drawn)
+    marks = [
+        Mark(t, _placed(t, panel, plot), crowded if is_crowd and "marker" in t else usual, plot)
+        for t in drawn
+    ]
     return [*marks, *_words(panel, plot, em).texts]
 
 
@@ -174,8 +194,8 @@ def _words(panel: Panel, plot: Box, em: float) -> Labels:
     moved = 0.0
     for wanted in _wanted_words(panel, plot, em):
         box, size = wanted.box, wanted.size
-        for right, down in [(0, 0), *((0, s * n / 2) for n in range(1, 6) for s in (1, -1))]:
-            dx = min(max(right * size, plot.left - box.left + 1), plot.right - box.right - 1)
+        for down in sorted((n / 2 for n in range(5, -6, -1)), key=abs):
+            dx = min(max(0, plot.left - box.left + 1), plot.right - box.right - 1)
             dy = min(max(down * 1.1 * size, plot.top - box.top), plot.bottom - box.bottom)
             text = wanted._replace(x=wanted.x + dx, y=wanted.y + dy)
             left, top, end, bottom = text.box

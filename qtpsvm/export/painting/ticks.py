@@ -63,7 +63,7 @@ def _round_ticks(first: float, last: float, log: bool, whole: bool, count: int) 
 
 
 def _power(power: int) -> str:
-    return f"{10**power}" if 0 <= power <= 2 else "10" + str(power).translate(_RAISED)
+    return f"{10.0**power:g}" if abs(power) <= 2 else "10" + str(power).translate(_RAISED)
 
 
 def _within(axis: Axis, labels: dict[float, str]) -> Ticks:

@@ -1,0 +1,183 @@
+"""The Export dialog, the deck and the offline page, in a real browser."""
+
+import csv
+import json
+from io import BytesIO
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from pptx import Presentation
+
+from qtpsvm.cli import main
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+
+
+def open_dialog(tab):
+    tab.button("Export").click()
+    tab.button("PNG").wait_for()
+    return tab.page.get_by_role("dialog")
+
+
+def download(tab, name):
+    with tab.page.expect_download(timeout=90_000) as arriving:
+        tab.button(name).click()
+    return arriving.value.suggested_filename, arriving.value.path().read_bytes()
+
+
+def stored(tab):
+    return tab.page.evaluate("localStorage.getItem('qtpsvm.deck')")
+
+
+def store(tab, text):
+    tab.page.evaluate("text => localStorage.setItem('qtpsvm.deck', text)", text)
+
+
+def test_a_dragged_value_is_in_the_downloaded_files(tab):
+    sockets = []
+    tab.page.on("websocket", lambda socket: sockets.append(socket.url))
+    tab.open("/losses").drag("δ", 0.3)
+    delta = float(tab.query["delta"])
+    assert 0.25 < delta < 0.35
+    assert not [url for url in sockets if url.endswith("/export")]  # nothing before it is asked for
+
+    open_dialog(tab)
+    name, png = download(tab, "PNG")
+    image = Image.open(BytesIO(png))
+    assert f"delta{delta}" in name
+    assert image.size == (1920, 1080)
+    assert image.info["Source"].startswith(f"{tab.url}/losses?")
+    assert float(dict(parse_qsl(urlsplit(image.info["Source"]).query))["delta"]) == delta
+
+    rows = csv.DictReader(download(tab, "CSV")[1].decode("utf-8-sig").splitlines())
+    plateau = max(float(r["y"]) for r in rows if (r["panel"], r["series"]) == ("loss", "ℓ_qtp"))
+    assert plateau == pytest.approx(0.9 * delta**2)  # θ₁δ²
+
+
+def test_the_options_reach_the_file_whatever_the_apps_theme(new_tab):
+    tab = new_tab(color_scheme="dark").open("/losses")
+    dialog = open_dialog(tab)
+    dialog.get_by_label("Size").select_option("4:3")
+    dialog.get_by_label("Part").select_option("slope")
+    name, png = download(tab, "PNG")
+    image = Image.open(BytesIO(png))
+    assert (name, image.size) == ("losses-compare-slope-4x3.png", (1920, 1440))
+    assert image.getpixel((0, 0)) == (255, 255, 255)
+
+    dialog.get_by_label("What moves").select_option("tau")
+    dialog.get_by_label("Frames, at most").select_option("6")
+    name, gif = download(tab, "GIF")
+    assert "over-tau" in name
+    assert Image.open(BytesIO(gif)).n_frames == 6
+
+
+def test_a_long_export_shows_progress_and_can_be_cancelled(tab):
+    saved = []
+    tab.page.on("download", lambda file: saved.append(file.suggested_filename))
+    dialog = open_dialog(tab.open("/losses"))
+    dialog.get_by_label("Frames, at most").select_option("240")
+    tab.button("Frames").click()
+    tab.page.wait_for_function("document.querySelector('.qt-export progress').value > 0.3")
+    tab.button("Cancel").click()
+    assert dialog.get_by_role("status").inner_text() == "Cancelled."
+    download(tab, "LaTeX")
+    assert saved == ["losses-compare.tex"]
+
+
+def test_a_deck_is_collected_across_pages_edited_and_downloaded(tab):
+    dialog = open_dialog(tab.open("/losses?delta=0.3"))
+    tab.button("Add to deck").click()
+    tab.button("Add to deck").click()
+    tab.page.keyboard.press("Escape")
+    open_dialog(tab.turn_to("Decomposition"))
+    tab.button("Add as animation").click()
+    dialog.get_by_label("Title of slide 3").fill("<b>Parts</b> & $x$")
+    tab.button("Move slide 3 up").click()
+    tab.page.keyboard.press("Enter")  # the focus has followed the slide
+    tab.button("Remove slide 3").click()
+
+    open_dialog(tab.open("/losses"))  # after a reload
+    assert json.loads(stored(tab))["version"] == 1
+    slides = Presentation(BytesIO(download(tab, "Download deck")[1])).slides
+    assert [s.shapes.title.text for s in slides] == [
+        "<b>Parts</b> & $x$",
+        "Losses and their slopes",
+    ]
+    assert [s.shapes[-1].image.ext for s in slides] == ["gif", "png"]
+    assert "δ = 0.30" in slides[1].notes_slide.notes_text_frame.text
+
+
+@pytest.mark.parametrize("text", ['{"version": 2, "pages": []}', "{cut off"])
+def test_a_stored_deck_that_cannot_be_read_is_never_lost(tab, text):
+    store(tab.open("/losses"), text)
+    dialog = open_dialog(tab)
+    tab.button("Add to deck").click()
+    assert "cannot be read" in dialog.get_by_role("status").inner_text()
+    assert stored(tab) == text
+    tab.button("Keep it aside and start a new deck").click()
+    tab.button("Add to deck").click()
+    assert len(json.loads(stored(tab))["slides"]) == 1
+    assert text in tab.page.evaluate("Object.values(localStorage)")
+
+
+def test_a_slide_whose_upload_is_gone_is_named(tab):
+    slide = {"title": "My cells", "link": "/bapgs?data=upload", "options": {}, "upload": "0f"}
+    store(tab.open("/losses"), json.dumps({"version": 1, "slides": [slide]}))
+    dialog = open_dialog(tab)
+    tab.button("Download deck").click()
+    assert "Slide 1, “My cells”" in dialog.get_by_text("no longer here").inner_text()
+
+
+@pytest.mark.parametrize("options", [{}, PHONE | {"color_scheme": "dark"}], ids=["desk", "phone"])
+def test_the_dialog_fits_and_works_by_keyboard(new_tab, options):
+    tab = new_tab(**options).open("/decomposition")
+    tab.button("Export").press("Enter")
+    tab.button("PNG").wait_for()
+    with tab.page.expect_download() as arriving:
+        tab.page.keyboard.press("Enter")
+    assert arriving.value.suggested_filename == "decomposition.png"
+    tab.button("Add to deck").press("Space")
+
+    assert Axe().run(tab.page, context=".qt-export").response["violations"] == []
+    assert tab.page.get_by_role("dialog").evaluate(
+        """dialog => [...dialog.querySelectorAll('button, select, input')].every(node => {
+            const box = node.getBoundingClientRect()
+            return box.left >= 0 && box.right <= innerWidth
+        })"""
+    )
+    tab.page.keyboard.press("Escape")
+    assert tab.page.evaluate("document.activeElement.textContent") == "Export"
+
+
+def test_the_offline_page_plays_with_the_network_blocked(new_tab, tmp_path):
+    path = tmp_path / "page.html"
+    assert main(["export", "/losses?delta=0.3", "--out", str(path), "--sweep", "delta"]) == 0
+    tab, asked = new_tab(offline=True), []
+    tab.page.on("request", lambda request: asked.append(request.url))
+    tab.page.goto(path.as_uri())
+    tab.page.wait_for_selector(".main-svg")
+    assert tab.slider("δ").get_attribute("aria-valuetext") == "0.30"
+
+    before = tab.drawing()
+    tab.button("Play").click()
+    tab.page.wait_for_function("document.querySelector('output').value === '0.90'")
+    assert tab.drawing() != before
+    assert "δ = 0.90" in tab.page.inner_text("#words")
+
+    curves = tab.plot().locator(".js-line").count()
+    tab.page.locator(".qt-legend button").first.click()
+    assert tab.plot().locator(".js-line").count() == curves - 1
+
+    whole = tab.ranges()
+    tab.page.mouse.move(*tab.pixel(0.5, 1.2))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*tab.pixel(2, 0.2), steps=5)
+    tab.page.mouse.up()
+    tab.button("Reset zoom").wait_for()
+    assert tab.ranges() != whole
+    tab.button("Reset zoom").click()
+    assert tab.ranges() == whole
+    assert tab.page.locator(".modebar-btn").count() == 0
+    assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
