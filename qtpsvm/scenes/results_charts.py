@@ -88,7 +88,7 @@ def differences(results: Results, values: Values) -> Figure:
                 if first and second:
                     printed.append((first["accuracy"] - second["accuracy"], y))
         if printed:
-            traces.append(_diamonds(printed, "ink", "paper"))
+            traces.insert(1, _diamonds(printed, "grey", "paper's"))  # behind ours
         title = f"{short_name(model)} − {MAJORITY if rival == MAJORITY else short_name(rival)}"
         alt = f"The difference in accuracy, {title}, on each data set."
         panels.append(_panel(results, len(panels), title, x, traces, alt))
@@ -138,7 +138,8 @@ def _difference_axis(found: Iterable[Estimate], symmetric: bool) -> Axis:
 def _heights(results: Results, place: int, count: int) -> dict[str, float]:
     """Where the ``place``-th of ``count`` series lies in each data set's row."""
     offset = (place - (count - 1) / 2) * min(0.28, 0.84 / count)
-    return {key: row + offset for row, key in enumerate(results.names)}
+    rows = enumerate(results.names)
+    return {key: row + offset for row, key in rows if key not in results.skipped}
 
 
 def _whiskers(

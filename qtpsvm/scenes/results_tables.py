@@ -7,7 +7,7 @@ from qtpsvm.experiments import verdict
 from qtpsvm.experiments.results import MAJORITY, Results
 from qtpsvm.experiments.tables import HEADINGS, percent, plus_minus
 from qtpsvm.figures import marks
-from qtpsvm.figures.model import TABLE, Figure, Note, Panel, Table
+from qtpsvm.figures.model import TABLE, Figure, Note, Panel, Readout, Table
 from qtpsvm.models import MODELS
 from qtpsvm.scenes.curves import short_name
 from qtpsvm.scenes.results import label, why_skipped
@@ -48,11 +48,12 @@ def table(results: Results, values: Values) -> Figure:
             for noise in protocol.levels
             if (key, noise) in begun
         ]
-    note = f"{HEADINGS[measure]}: means, ± their 95% intervals. "
+    note = "Means, ± their 95% intervals. "
     return Figure(
         f"{HEADINGS[measure]} on each data set",
         [],
         grid=[[TABLE]],
+        readouts=[Readout("Measure:", HEADINGS[measure])],
         table=Table(["Data set", "flipped", *(heading for heading, _ in columns)], rows),
         notes=[Note(note + (SECONDS if measure == "seconds" else "Export saves CSV and LaTeX."))],
     )

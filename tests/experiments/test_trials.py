@@ -11,7 +11,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from qtpsvm import HTPSVC, QTPSVC
+from qtpsvm import HTPSVC, QTPSVC, losses
 from qtpsvm.data import catalogue
 from qtpsvm.experiments.protocol import GRID, Protocol
 from qtpsvm.experiments.trials import State, advance, auc, draw
@@ -112,3 +112,11 @@ def test_pausing_after_every_fit_changes_nothing(make_data, tuning, fits):
         state, calls = advance(task, data.X, data.signs, state, 3, 0), calls + 1
     assert calls == task.fits(3) == fits
     assert timeless(state) == timeless(advance(task, data.X, data.signs, State(), 3, FOR_EVER))
+
+
+def test_a_pass_over_many_margins_equals_the_loss_itself():
+    u = np.random.default_rng(0).normal(1, 2, 2 * losses.BLOCK + 5)
+    loss = losses.qtp(0.9, 0.7, 0.5, 0.5)
+    sums, slopes = loss.split(u)
+    assert sums[0] - sums[1] == pytest.approx(loss.value(u).sum())
+    assert np.allclose(slopes[0] - slopes[1], loss.slope(u))
