@@ -61,6 +61,12 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     model: ClassVar[Model]
     tol: float
     max_iter: int
+    classes_: NDArray[Any]
+    coef_: Floats
+    intercept_: Floats
+    n_iter_: int
+    residual_: float
+    stop_reason_: str
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         settings = self.get_params()

@@ -120,7 +120,7 @@ def _styled(trace: Trace, theme: str, scale: float) -> Trace:
         edge = marker["line"]
         out["marker"] = marker | {
             "color": css(marker["color"], theme),
-            "size": marker["size"] * scale,
+            "size": marker["size"] * scale**0.5,
             "line": {"color": css(edge["color"], theme), "width": edge["width"] * scale},
         }
     elif font := trace.get("textfont"):

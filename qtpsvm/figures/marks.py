@@ -72,12 +72,17 @@ def arrow(tail: Floats, tip: Floats, colour: str, head: float, **tags: Any) -> T
     return line(x, y, colour, 3, **tags)
 
 
+def xy(points: ArrayLike) -> tuple[Floats, Floats]:
+    """One point, or rows of them, as an x and a y."""
+    x, y = np.reshape(points, (-1, 2)).T
+    return x, y
+
+
 def pieces(paths: Iterable[ArrayLike]) -> tuple[Floats, Floats]:
     """Paths of (x, y) rows as one x and one y, with NaN between them."""
     gap = np.full((1, 2), np.nan)
     parts = [part for path in paths for part in (np.asarray(path, dtype=float), gap)]
-    x, y = np.concatenate(parts[:-1] or [gap]).T
-    return x, y
+    return xy(np.concatenate(parts[:-1] or [gap]))
 
 
 def box(x0: float, x1: float, y0: float, y1: float) -> list[tuple[float, float]]:

@@ -52,7 +52,7 @@ L = Number(
     "A large L takes short steps and crawls. A small one overshoots.",
     1.0,
     symbol="L",
-    low=1e-4,
+    low=1e-6,
     high=1e4,
     step=0.05,
     format="{:g}",
@@ -172,7 +172,8 @@ BAPGs minimises $F = f + P_1 - P_2$ over $x = (w, b)$. It keeps three sequences.
 **The step rule.** The paper runs $N$ steps at $L = 1$, estimates $L$ there, and starts again. That
 can fail. Our default doubles $L$ until a step is safe, lowers it afterwards, and restarts the
 momentum when it hurts, so that $F$ never rises. In the race, APG always uses its own Lipschitz
-constant.
+constant. With a fixed $L$ that is too small, the iterates are thrown far out and $F$ bounces. They
+never run to infinity, because the loss's slope is bounded and the kernel steepens.
 
 **The contours** show a slice: $b$ is held at its final value, so the path, along which $b$ changes,
 may seem to climb. With a curved boundary there are many weights, and the path is a shadow on the

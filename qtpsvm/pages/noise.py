@@ -149,11 +149,11 @@ truncated loss its pull falls to nothing.
 
 | Kind of noise | What it shows |
 | --- | --- |
-| Uniform flips | The paper's experiment. On a straight boundary the flips largely cancel, and every loss does about as well |
+| Uniform flips | The paper's noise. The flips largely cancel, and every loss does about as well |
 | One class only | A share of the ▲ class is flipped, which pushes the boundary one way |
 | The farthest points | The points that a least-squares line is surest of are flipped first |
 | A far cluster | Points are moved to one distant spot and labelled ●. They all pull the same way |
-| Jitter and resampling | No label is wrong. Points near the boundary are shaken, and the set is resampled. Compare the hinge with the pinball |
+| Jitter and resampling | Points near the boundary are shaken. Compare the hinge with the pinball |
 
 **Curved boundaries are ours; the paper is linear.** They fit the same model on cubic terms, or on
 120 Gaussian bumps centred on training points. Choosing one also sets a penalty that suits it.

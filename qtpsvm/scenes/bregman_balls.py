@@ -15,7 +15,7 @@ from qtpsvm.scenes.scene import Gesture
 from qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC, Kernel
 
 EDGE = 2.5
-KERNELS = {
+KERNELS: dict[str, tuple[Kernel, str, str, str]] = {
     "quartic": (QUARTIC, "h = ‖x‖⁴/4", "purple", "solid"),
     "euclidean": (EUCLIDEAN, "h = ‖x‖²/2", "green", "longdash"),
 }
@@ -27,7 +27,7 @@ def draw(values: Values) -> Figure:
     norm, levels = float(np.hypot(*z)), [price / 4, price, 4 * price]
     plane = [
         marks.dots([0], [0], "grey", 9, "x", name="origin", key="origin"),
-        marks.dots(*z[:, None], "ink", 15, "diamond", edge="paper", name="z", key="z", grip="xy"),
+        marks.dots(*marks.xy(z), "ink", 15, "diamond", edge="paper", name="z", key="z", grip="xy"),
     ]
     reaches, facts = [marks.line([norm, norm], [-1, 9], "ink/40", 1.5)], {}
     for key, (kernel, name, colour, dash) in KERNELS.items():
@@ -93,7 +93,7 @@ def move_z(values: Values, gesture: Gesture) -> Mapping[str, str]:
     return {"z1": f"{gesture.end[0]:.2f}", "z2": f"{gesture.end[1]:.2f}"}
 
 
-_UNIT_GRID = grid(-1, 1, -1, 1, 44)
+_UNIT_GRID = grid(-1, 1, -1, 1, 32)
 
 
 def _radius(key: str, norm: float, level: float) -> float:

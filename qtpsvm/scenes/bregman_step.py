@@ -31,12 +31,19 @@ def draw(values: Values) -> Figure:
         return Panel(key, title, x, y, traces, f"{title}.", square=True, taps=key == "threshold")
 
     threshold = [
-        marks.area(*marks.pieces([marks.box(-cut, cut, -FAR, FAR)]), "red/13", name="within λ₁ of 0", key="band"),
+        marks.area(
+            *marks.pieces([marks.box(-cut, cut, -FAR, FAR)]),
+            "red/13",
+            name="within λ₁ of 0",
+            key="band",
+        ),
         marks.area(*marks.pieces([marks.box(-FAR, FAR, -cut, cut)]), "red/13", key="band"),
         marks.arrow(p[:2], s[:2], "red", 0.16),
-        marks.dots(*s[:2, None], "red", 12, name="s", key="s"),
-        marks.dots(*p[:2, None], "ink", 15, "diamond", edge="paper", name="p", key="p", grip="xy"),
-    ]  # fmt: skip
+        marks.dots(*marks.xy(s[:2]), "red", 12, name="s", key="s"),
+        marks.dots(
+            *marks.xy(p[:2]), "ink", 15, "diamond", edge="paper", name="p", key="p", grip="xy"
+        ),
+    ]
     equation = [
         marks.line([0, 3], [0, 3], "grey", 1.5, "dash", name="guess = result", key="same"),
         marks.line(guesses, lengths.clip(0, FAR), "purple", name="length that results"),
@@ -44,8 +51,10 @@ def draw(values: Values) -> Figure:
     ]
     result = [
         marks.line([0, -s[0] * FAR], [0, -s[1] * FAR], "red/50", 1.5, name="along −s", key="ray"),
-        marks.dots(*plain[:2, None], "green", 12, "square-open", name="Euclidean z", key="plain"),
-        marks.dots(*z[:2, None], "purple", 15, edge="paper", name="z", key="z"),
+        marks.dots(
+            *marks.xy(plain[:2]), "green", 12, "square-open", name="Euclidean z", key="plain"
+        ),
+        marks.dots(*marks.xy(z[:2]), "purple", 15, edge="paper", name="z", key="z"),
     ]
     zeros = [f"z{i}" for i, weight in zip("₁₂", z, strict=False) if weight == 0]
     said = f"{' and '.join(zeros)} snapped to exactly 0, because p lies in the band. " * bool(zeros)
@@ -80,7 +89,8 @@ def draw(values: Values) -> Figure:
             Line(r"\displaystyle\textcolor{purple}{z_w}=-\frac{\textcolor{red}{s}}{cr+\lambda_2}"),
             Line(r"\textcolor{red}{s}=p_w-\mathrm{clip}(p_w,{-\lambda_1},\lambda_1)"),
             Line(
-                r"\displaystyle r=\frac{\|\textcolor{red}{s}\|^2}{(cr+\lambda_2)^2}+\frac{p_b^2}{(cr+\lambda_3)^2}"
+                r"\displaystyle r=\frac{\|\textcolor{red}{s}\|^2}{(cr+\lambda_2)^2}"
+                r"+\frac{p_b^2}{(cr+\lambda_3)^2}"
             ),
             Line(r"\displaystyle\textcolor{purple}{z_b}=-\frac{p_b}{cr+\lambda_3}"),
         ],

@@ -32,7 +32,8 @@ def stations(loss: Loss, axis: Axis, jumps: bool = False) -> Floats:
     span = np.array(axis.range, dtype=float)
     knots = loss.knots
     if not len(knots):
-        return 1 + np.sinh(np.linspace(*np.arcsinh((span - 1) * 8), 60)) / 8
+        first, last = np.arcsinh((span - 1) * 8)  # crowded around the bend at u = 1
+        return 1 + np.sinh(np.linspace(first, last, 60)) / 8
     parts = [span, knots - 1e-9, knots + 1e-9] if jumps or not loss.smooth else [span, knots]
     if loss.smooth:
         parts += [t.corner + t.side * loss.ramp.joints[-1] * _ALONG_A_BEND for t in loss.terms]

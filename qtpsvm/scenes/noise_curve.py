@@ -36,7 +36,8 @@ def _figure(values: Values, done: list[tuple[float, ...]]) -> Figure:
     estimate = intervals.independent if fresh else intervals.over_splits
     means, halves = np.nan_to_num(np.apply_along_axis(lambda s: estimate(s.tolist()), 0, scores))
 
-    bands, lines, facts = [], [], {}
+    bands, lines = [], []
+    facts: dict[str, float] = {}
     for key, mean, half in zip(keys, means.T, halves.T, strict=True):
         name, colour = curves.short_name(key), MODELS[key].colour
         outline = np.r_[levels, levels[::-1]], np.r_[mean - half, (mean + half)[::-1]].clip(0, 100)

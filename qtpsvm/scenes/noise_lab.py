@@ -145,7 +145,9 @@ def _boundary(entry: Entry) -> Panel:
         ghost = plane.decision_surface(entry.clean, entry.ghost).lines([0])
         traces.append(marks.line(*ghost, "grey/50", 7, name="on clean data", key="ghost"))
     name = curves.short_name(key)
-    traces.append(curves.model_line(key, *surface.lines([0]), name=name, key=key))
+    scale = {"equal": ", equal scale", "defined": ", as defined"}[entry.values["scale"]]
+    label = name + scale * (key == "qtp")
+    traces.append(curves.model_line(key, *surface.lines([0]), name=label, key=key))
 
     title = name if len(name) < 16 else MODELS[key].name
     if entry.accuracy is not None:

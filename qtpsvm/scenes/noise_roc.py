@@ -22,7 +22,8 @@ def draw(values: Values) -> Figure:
         return missing
     truth = sample.test_y > 0
     traces = [marks.line([0, 1], [0, 1], "grey/60", 1, name="guessing", key="chance")]
-    boundaries, columns, facts = [], [], {}
+    boundaries, columns = [], []
+    facts: dict[str, object] = {}
     for key in keys:
         x, name = fit(sample, key, values).x, curves.short_name(key)
         scores = decisions(sample.test_X, x)

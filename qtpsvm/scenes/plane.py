@@ -40,8 +40,14 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
     for (label, colour, symbol), name in zip(CLASSES, sample.classes, strict=True):
         rows = sample.drawn[sample.y[sample.drawn] == label]
         size = (6.5 if sizes is None else sizes[rows]) * (1.2 if label > 0 else 1)
-        tags = {"name": f"class {name[:24]}", "key": f"class{label + 1}", "grip": grip}
-        traces.append(marks.dots(*sample.points[rows].T, f"{colour}/85", size, symbol, **tags))
+        tags: dict[str, Any] = {
+            "name": f"class {name[:24]}",
+            "key": f"class{label + 1}",
+            "grip": grip,
+        }
+        traces.append(
+            marks.dots(*marks.xy(sample.points[rows]), f"{colour}/85", size, symbol, **tags)
+        )
     traces.append(marked(sample, sample.spoiled, "ink/45", 12, "circle-open", "flipped"))
     if sample.edited.any():
         traces.append(marked(sample, sample.edited, "ink/70", 15, "square-open", "edited"))
@@ -50,7 +56,9 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
 
 def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:
     rows = sample.drawn[which[sample.drawn]]
-    return marks.dots(*sample.points[rows].T, colour, size, symbol, name=name, key=name.split()[0])
+    return marks.dots(
+        *marks.xy(sample.points[rows]), colour, size, symbol, name=name, key=name.split()[0]
+    )
 
 
 def decision_surface(sample: Sample, x: Floats) -> Contours:
@@ -70,7 +78,7 @@ def regions(surface: Contours) -> list[Trace]:
 @cached(megabytes=30, key=by_sample)
 def _backdrop(sample: Sample) -> tuple[Floats, Floats]:
     if sample.X is sample.points:  # a plane needs only its corners
-        where = grid(*(end + side for end, side in zip(sample.box, (-9, 9, -9, 9), strict=True)), 2)
+        where = grid(-30, 30, -30, 30, 2)
     else:
         where = grid(*sample.box, 64)
     return where, sample.features(where)

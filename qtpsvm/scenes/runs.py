@@ -98,7 +98,26 @@ class Study:
         note = diagnosis.failure(problem, run.result, self.values)
         if note and run.result.reason == "converged" and self.values["start"] != "convex":
             note = note._replace(actions=[*note.actions, _FROM_CONVEX])
+        if not note and run.fixed and run.objectives.max() > 1.5 * run.objectives[0]:
+            text = (
+                f"L = {run.fixed.L:.2g} is too small to be safe: F shot up to "
+                f"{run.objectives.max():.3g} before the shrinking momentum weight reined it in."
+            )
+            note = Note(text, warning=True)
         return [note] if note else []
+
+    def experiments(self) -> list[Action]:
+        """With a fixed L, the two ways to get it wrong."""
+        if self.values["rule"] != "fixed":
+            return []
+        return [
+            Action("Crawl", {"L": "10000", "k": None}, "A very large L."),
+            Action(
+                "Blow up",
+                {"L": "1e-6", "lambda2": "1e-5", "lambda3": "1e-5", "k": None},
+                "A tiny L, and almost no penalty to hold z back.",
+            ),
+        ]
 
 
 def study(values: Values) -> Study:
@@ -169,7 +188,7 @@ def _ground(sample: Sample, loss: Loss, penalty: Penalty) -> Ground:
 def _turned_guess(problem: Problem, usual: Result, w: Floats) -> Floats:
     """A start from which the boundary turns by 45° or more, to the usual minimum if it can."""
     length = max(float(np.linalg.norm(w)), 0.6)
-    tried = []
+    tried: list[tuple[bool, float, int, Floats]] = []
     for degrees in (75, -75, 60, -60, 50, -50, 100, -100, 135, -135):
         angle = np.arctan2(w[1], w[0]) + np.radians(degrees)
         guess = np.array([length * np.cos(angle), length * np.sin(angle), 0.0]).round(2)
@@ -214,7 +233,11 @@ def _bad_step(run: Run, fixed: Fixed, rule: str) -> Note:
     if result.reason == "diverged":
         text = f"is too small: each step overshoots more, and F blew up at k = {result.iterations}."
     elif np.diff(late).clip(0).sum() > 0.2 * np.abs(np.diff(late)).sum():
-        text = f"is too small: the steps overshoot, and F is still bouncing at the cap of {CAP:,}."
+        farthest = np.linalg.norm(run.path, axis=1).max()
+        text = (
+            f"is too small: steps overshoot, out to ‖x‖ = {farthest:.3g}, and F is still bouncing "
+            f"at the cap of {CAP:,}."
+        )
     else:
         text = f"makes the steps so short that the run is still crawling at the cap of {CAP:,}."
     change = "Change N" if rule == "paper" else "Change L"

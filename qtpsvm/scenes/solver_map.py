@@ -86,7 +86,7 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
         tiles.append(
             marks.area(*_tiles(basin.cells, half), f"{colour}/{62 - 11 * rank}", key=letter)
         )
-        at = slice_.shadow(x)[:, None]
+        at = marks.xy(slice_.shadow(x))
         stars.append(marks.dots(*at, "paper", 21, edge=colour, name=f"minimum {letter}"))
         stars.append(marks.words(*at, [letter]))
         line = plane.decision_surface(sample, x).lines([0])

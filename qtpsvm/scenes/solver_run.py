@@ -44,7 +44,7 @@ def draw(values: Values) -> Figure:
             Readout("test", plane.percent(test), "Right, on clean points never trained on."),
         ],
         notes=[*notes, *plane.data_notes(sample, values)],
-        actions=offer,
+        actions=[*study.experiments(), *offer],
         snippet=lambda: fit_snippets.for_run(study, k),
         facts={
             "F": float(run.objectives[k]),
@@ -102,10 +102,10 @@ def _path(study: Study, k: int) -> Panel:
     path = slice_.shadow(run.path).clip(-1e4, 1e4)
     traces = [
         *study.contours(b),
-        marks.line(*path.T, "blue/25", 1.5, name="whole path"),
-        marks.line(*path[: k + 1].T, "blue", 2.5, name="path so far"),
-        marks.dots(*path[:1].T, "ink", 15, "diamond", edge="paper", name="start", grip="xy"),
-        marks.dots(*path[k : k + 1].T, "blue", 11, edge="paper", name="iterate"),
+        marks.line(*marks.xy(path), "blue/25", 1.5, name="whole path"),
+        marks.line(*marks.xy(path[: k + 1]), "blue", 2.5, name="path so far"),
+        marks.dots(*marks.xy(path[0]), "ink", 20, "diamond", edge="paper", name="start", grip="xy"),
+        marks.dots(*marks.xy(path[k]), "blue", 11, edge="paper", name="iterate"),
     ]
     title = f"{'Path' if slice_.whole else 'Shadow'} on F, in the slice b = {number(b, '.2f')}"
     alt = f"The iterates' weights over contours of F, with b held at its final value, {b}."

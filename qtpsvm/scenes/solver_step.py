@@ -139,13 +139,13 @@ def _close_up(study: Study, k: int, line: int) -> Panel:
         colour, shape = COLOURS[symbol], {"x": "circle", "y": "square", "z": "diamond"}[symbol]
         gap = 0.03 * half * np.array([1 if "right" in where else -1, 1 if "top" in where else -1])
         return [
-            marks.dots(*at[:, None], colour, 13, shape + "-open" * old, name=label),
-            marks.words(*(at + gap)[:, None], [label], colour, where, 17),
+            marks.dots(*marks.xy(at), colour, 13, shape + "-open" * old, name=label),
+            marks.words(*marks.xy(at + gap), [label], colour, where, 17),
         ]
 
     traces = [
         *_local_relief(study, k, box),
-        marks.line(*np.array([x, z]).T, "green/70", 1.5, "dash"),
+        marks.line(*marks.xy([x, z]), "green/70", 1.5, "dash"),
     ]
     if line >= 1:
         traces += [
@@ -156,7 +156,7 @@ def _close_up(study: Study, k: int, line: int) -> Panel:
         traces.append(marks.arrow(z, z1, COLOURS["z"], 0.07 * half))
         traces += point(z1, "z", "zᵏ⁺¹", "top right")
     if line >= 3:
-        traces.append(marks.line(*np.array([x, z1]).T, "blue/70", 1.5, "dash"))
+        traces.append(marks.line(*marks.xy([x, z1]), "blue/70", 1.5, "dash"))
         traces += point(x1, "x", "xᵏ⁺¹", "bottom right")
     traces += point(z, "z", "zᵏ", "top right", line >= 2) + point(y, "y", "yᵏ", "top left")
     traces += point(x, "x", "xᵏ", "bottom left", line >= 3)

@@ -56,7 +56,8 @@ def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
     keys, real, lambda1 = values["models"], sample.X.shape[1], values["lambda1"]
     limit = 1.1 * max(0.1, *(float(np.abs(w).max()) for w in done))
     x = Axis("λ₁", (PATH[0], PATH[-1]), log=True)
-    panels, facts = [], {}
+    panels = []
+    facts: dict[str, int] = {}
     for place, key in enumerate(keys):
         now, *path = done[place :: len(keys)] or [np.zeros_like(done[0])]
         columns = np.reshape(path, (len(path), len(now))).T

@@ -37,7 +37,7 @@ RUNAWAY = 1e8
 
 @dataclass(frozen=True)
 class Fixed:
-    """Keep ``L`` throughout, never restart, and hold θ_k from k = ``hold`` on, as the paper does."""
+    """As in the paper: keep ``L``, never restart, and hold θ_k from k = ``hold`` on."""
 
     L: float
     hold: float = math.inf
@@ -90,7 +90,7 @@ def bapgs(
         direction = problem.pull(y.f_slopes - x.p2_slopes)  # line 2: ∇f(yᵏ) − ξᵏ
         while True:
             z_next = z_step(kernel, problem.penalty, direction, z, theta * L)  # line 3
-            next_margins = problem.A @ z_next
+            next_margins: Floats = problem.A @ z_next
             x_next = problem.mix(theta, z_next, next_margins, x)  # line 4
             if fixed or L > LARGEST_L:
                 break

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from qtpsvm.pages import all_pages
+from qtpsvm.ui import classroom
 
 
 class SameOrigin:
@@ -34,6 +35,7 @@ class SameOrigin:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     all_pages()
+    classroom.announce()
     # A refit in a thread must hand the interpreter back quickly to the loop that serves drags.
     sys.setswitchinterval(0.001)
     threadpool_limits(1)  # the products are small, and the cores are better spent on other users

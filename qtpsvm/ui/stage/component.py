@@ -1,5 +1,7 @@
 """Putting the stage into a Streamlit page."""
 
+from typing import Any
+
 import streamlit as st
 
 from qtpsvm.ui import uploads
@@ -7,15 +9,23 @@ from qtpsvm.ui.stage.routes import prefix
 
 _LOADER = """
 export default function (component) {
-  const address = `${location.origin}${component.data.base}/ui/stage.js`
-  import(address).then((stage) => stage.mount(component))
+  import(location.origin + component.data.script).then((script) => script.mount(component))
 }
 """
 
 
 def stage(path: str) -> str | None:
     """Show the page ``path``. Returns another page's path once the stage has moved on to it."""
-    mount = st.components.v2.component("qtpsvm_stage", js=_LOADER, isolate_styles=False)
-    data = {"base": prefix(), "path": path, "token": uploads.token()}
-    moved: str | None = mount(key=f"stage-{path}", data=data, on_moved_change=lambda: None).moved
+    moved: str | None = _mount("stage", path, path=path, token=uploads.token()).moved
     return moved
+
+
+def teaser(link: str, slider: str) -> None:
+    """Show the top row of the figure at ``link``, with one slider."""
+    _mount("teaser", "start", link=link, slider=slider)
+
+
+def _mount(script: str, key: str, **data: Any) -> Any:
+    component = st.components.v2.component("qtpsvm_stage", js=_LOADER, isolate_styles=False)
+    data["script"] = f"{prefix()}/ui/{script}.js"
+    return component(key=f"{script}-{key}", data=data, on_moved_change=lambda: None)

@@ -19,9 +19,9 @@ export class LessonBar {
     this.lesson = lesson
     this.node.hidden = !lesson.number
     if (!lesson.number) return
-    const part = (lead, text, kind) => el("p", { class: kind }, el("b", {}, `${lead} `), text)
+    const part = (lead, text) => el("p", {}, el("b", {}, `${lead} `), text)
     const scene = el("p", {}, el("b", {}, `${lesson.heading}. `), el("span", { class: "qt-prose" }, lesson.scene))
-    const asking = [scene, part("Predict:", lesson.predict), part("Then try:", lesson.attempt, "qt-prose")]
+    const asking = [scene, part("Predict:", lesson.predict), part("Then try:", lesson.attempt)]
     this.words.replaceChildren(...(lesson.explain ? [part(`${lesson.heading}.`, lesson.explain)] : asking))
     this.back.disabled = !lesson.previous && !lesson.explain
     this.on.textContent = !lesson.explain ? "Explain" : lesson.next ? "Next" : "Finish"

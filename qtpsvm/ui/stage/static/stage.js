@@ -1,6 +1,7 @@
 // The stage. There is one for each tab, and it moves into whichever page Streamlit is showing.
 
 import { FigureView, addTooltips, el, patch } from "../figures/figure.js"
+import { here, ready, themeOf } from "./assets.js"
 import { ControlList } from "./controls.js"
 import { exportControls } from "./export.js"
 import { LessonBar } from "./lesson.js"
@@ -8,23 +9,13 @@ import { Player } from "./player.js"
 import { offerKeyboard, watchPointer } from "./pointer.js"
 import { Conversation } from "./socket.js"
 
-const here = (path) => new URL(path, import.meta.url)
 const APP = here("../..").href.replace(/\/$/, "")
 const pathOf = (link) => link.slice(1).split("?")[0]
 
-function load(tag, attributes) {
-  return new Promise((onload, onerror) => document.head.append(el(tag, { ...attributes, onload, onerror })))
-}
-
-const ready = Promise.all([
-  // Streamlit may later put its own copy at window.Plotly.
-  load("script", { src: here("../plotly/plotly.min.js") }).then(() => window.Plotly),
-  ...["../figures/figure.css", "stage.css"].map((path) => load("link", { rel: "stylesheet", href: here(path) })),
-])
 let stage
 
 export async function mount(component) {
-  const [Plotly] = await ready
+  const Plotly = await ready
   stage ??= new Stage(Plotly)
   stage.enter(component)
 }
@@ -88,9 +79,7 @@ class Stage {
     const arriving = this.node.parentElement !== parentElement
     if (arriving) parentElement.append(this.node)
     this.turnPage = (path) => setTriggerValue("moved", path)
-    const paper = getComputedStyle(parentElement).getPropertyValue("--st-background-color")
-    const [red] = el("i", { style: `color:${paper}` }).style.color.match(/\d+/) ?? [255]
-    const theme = red < 128 ? "dark" : "light"
+    const theme = themeOf(parentElement)
     const stale = theme !== this.theme || data.token !== this.token
     Object.assign(this, { theme, token: data.token, path: data.path })
     this.node.dataset.theme = theme

@@ -1,0 +1,50 @@
+"""Set up a private environment in .venv, if need be, and then run the app or the tests.
+
+    python run.py [ARGUMENTS]         the qtpsvm command; with no arguments, the app
+    python run.py test [ARGUMENTS]    the tests; the arguments go to pytest
+
+Only the first run, and one after the requirements change, needs a network.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    wanted = hashlib.sha256(lists + os.fsencode(ROOT)).hexdigest()
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv. This takes a minute or two, once.", flush=True)
+    if not any(ENVIRONMENT.glob("installed*")):
+        venv.create(ENVIRONMENT, with_pip=True)
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT):
+        sys.exit("The installation failed. Check the network, and run this again.")
+    for done in {stamp, ENVIRONMENT / "installed"}:
+        done.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("QTPSVM needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        install("[test]")
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    install("")
+    return subprocess.call([PYTHON, "-m", "qtpsvm", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,58 @@
+"""Data flows one way, and imports never point back up the line."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "qtpsvm"
+LAYERS = [
+    {"arrays", "errors", "checks", "cache", "ramps", "losses", "models", "penalty", "problem"},
+    {"solvers"},
+    {"data", "estimators"},
+    {"experiments"},
+    {"controls", "settings", "lessons"},
+    {"figures"},
+    {"scenes"},
+    {"pages"},
+    {"links"},
+    {"export"},
+    {"ui", "commands", "launch", "cli", "__main__", "__init__"},
+]
+RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_point_down_and_streamlit_stays_in_the_interface():
+    wrong = []
+    for path in PACKAGE.rglob("*.py"):
+        home = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for top, *rest in imports(path):
+            upwards = top == "qtpsvm" and rest and RANK[rest[0]] > RANK[home]
+            if upwards or (top in ("streamlit", "starlette") and home not in ("ui", "launch")):
+                wrong.append((path.name, top, *rest))
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("program", "unwanted"),
+    [
+        ("import qtpsvm; qtpsvm.QTPSVC", {"streamlit", "plotly", "matplotlib"}),
+        (
+            "from qtpsvm.links import open_link; open_link('/bapgs').figure()",
+            {"sklearn", "scipy", "pandas", "matplotlib"},
+        ),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(program, unwanted):
+    command = [sys.executable, "-c", f"{program}; import sys; print(*sys.modules)"]
+    assert not unwanted & set(subprocess.check_output(command, text=True).split())
