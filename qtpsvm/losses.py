@@ -42,7 +42,9 @@ class Loss:
 
     def slope(self, u: ArrayLike) -> Floats:
         """ℓ′(u)."""
-        return self._sum(self.ramp(self._arguments(u))[1], self._weights * self._sides[:, 0], u)
+        slopes = self._sum(self.ramp(self._arguments(u))[1], self._weights * self._sides[:, 0], u)
+        # At the very edge of a plateau, two ramps may cancel only to rounding.
+        return np.where(np.abs(slopes) < 1e-14 * self.ramp.steepest, 0.0, slopes)[()]
 
     def curvature(self, u: ArrayLike) -> Floats:
         """ℓ″(u). It jumps at some knots; there it is one of the two limits."""
@@ -228,5 +230,6 @@ def _truncated_pinball(p: int, theta1: float, theta2: float, delta: float, tau: 
         raise InputError(
             f"delta must be at most min(theta1, theta2) = {min(theta1, theta2):g}; got {delta:g}."
         )
-    cuts = Term(LEFT, 1 - theta1, part=2), Term(RIGHT, 1 + theta2, tau, part=3)
+    left, right = round(1 - theta1, 15), round(1 + theta2, 15)  # so that 1 − 0.7 is 0.3
+    cuts = Term(LEFT, left, part=2), Term(RIGHT, right, tau, part=3)
     return Loss(PowerRamp(p, delta), pinball(tau).terms + cuts)

@@ -31,9 +31,11 @@ GLOSSARY = {
     "L": "The step's caution: a larger L makes shorter steps.",
     "h": "The kernel, whose shape sets what counts as a long step.",
     "D": "The Bregman distance: how far h rises above its tangent at the second point.",
+    "⟨": "An inner product: multiply the two vectors entry by entry, and add up.",
     "∇": "The gradient: the direction of steepest rise.",
     "p": "Everything linear in the z step, gathered into one vector.",
     "s": "The weights' part of p after soft-thresholding: each moved towards 0 by λ₁.",
     "c": "θₖ times L: the price of distance in this z step.",
     "r": "The squared length of the new z.",
 }
+GLOSSARY |= {"⟩": GLOSSARY["⟨"], "θ": GLOSSARY["θₖ"]}

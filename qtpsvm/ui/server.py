@@ -12,6 +12,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
+from qtpsvm.experiments import runner
 from qtpsvm.pages import all_pages
 from qtpsvm.ui import classroom
 
@@ -44,6 +45,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     later.start()
     yield
     later.cancel()
+    runner.SHARED.close()
 
 
 def _warm_up() -> None:

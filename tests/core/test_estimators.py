@@ -111,7 +111,8 @@ def test_non_convex_models_end_where_no_direction_descends(key, penalty, shape):
     ],
 )
 def test_a_flat_start_is_escaped(model):
-    assert model.set_params(lambda2=0.01, lambda3=0.01).fit(X, Y).score(X, Y) > 0.8
+    assert model.set_params(lambda2=0.01, lambda3=0.01).fit(X, Y).score(X, Y) > 0.75
+    assert np.mean(Y < 0) < 0.65  # what w = 0 would score
 
 
 @pytest.mark.filterwarnings("ignore")

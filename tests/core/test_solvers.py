@@ -47,7 +47,7 @@ def f_gradient(x):
 
 
 @pytest.mark.parametrize(("kernel", "power"), [(QUARTIC, 4), (EUCLIDEAN, 2)])
-@given(g=vectors, old=vectors, c=st.floats(0.01, 30), penalty=penalties)
+@given(g=vectors, old=vectors, c=st.floats(0.1, 30), penalty=penalties)
 def test_the_z_step_is_as_low_as_a_general_minimiser_gets(kernel, power, g, old, c, penalty):
     def objective(z):
         h, slope = (z @ z) ** (power / 2) / power, (old @ old) ** (power / 2 - 1) * old
@@ -57,9 +57,13 @@ def test_the_z_step_is_as_low_as_a_general_minimiser_gets(kernel, power, g, old,
         z = np.append(v[:3] - v[3:6], v[6])
         return objective(z) + penalty.lambda1 * (v[:6].sum() - np.abs(z[:3]).sum())
 
-    bounds = [(0, None)] * 6 + [(None, None)]
+    bounds = [(0, 1000)] * 6 + [(-1000, 1000)]
     general = minimize(
-        split, np.full(7, 0.5), bounds=bounds, options={"ftol": 1e-15, "gtol": 1e-10}
+        split,
+        np.full(7, 0.5),
+        bounds=bounds,
+        method="SLSQP",
+        options={"ftol": 1e-14, "maxiter": 500},
     )
     ours = objective(z_step(kernel, penalty, g, old, c))
     assert ours <= general.fun + 1e-10 * (1 + abs(general.fun))

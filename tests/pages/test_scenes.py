@@ -83,7 +83,7 @@ def random_text(setting, values):
         return st.sampled_from([*ends, *setting.sweep(values, 12)]).map(setting.write)
     if isinstance(setting, Switch):
         return st.sampled_from("01")
-    options = st.sampled_from(list(resolve(setting.options, values)))
+    options = st.sampled_from(list(resolve(setting.options, values)) or ["1", "2"])
     if isinstance(setting, Choices):
         return st.lists(options, min_size=1, max_size=3).map(",".join)
     return options

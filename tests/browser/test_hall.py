@@ -1,0 +1,147 @@
+"""Lessons, presenter mode, phones, keyboards and a room full of users."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from qtpsvm.lessons import LESSONS
+from qtpsvm.links import open_link
+from qtpsvm.pages import all_pages
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+
+def swipe(tab, start, end):
+    finger = tab.context.new_cdp_session(tab.page)
+    for step in range(9):
+        x, y = (a + (b - a) * step / 8 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return tab.settle()
+
+
+def test_the_start_page_is_one_screen_with_a_live_picture_and_leads_to_the_pages(tab):
+    tab.page.goto(tab.url)
+    tab.page.get_by_text("hinge: ").wait_for()
+    cards = tab.page.locator('[class*="st-key-card"] a')
+    titles = [f"{n}. {page.title}" for n, page in enumerate(all_pages().values(), 1)]
+    assert [text.strip() for text in cards.all_inner_texts()] == titles
+    assert tab.page.get_by_text("429–440").bounding_box()["y"] < 700
+    tab.page.mouse.move(*tab.grab("Label noise")(0), steps=4)
+    tab.page.mouse.up()
+    tab.page.get_by_text("hinge: 97.6% right").wait_for()
+    cards.first.click()
+    assert "badly misplaced" in tab.settle().text
+
+
+def test_a_clicker_gives_the_whole_lecture(tab):
+    tab.page.goto(tab.url)
+    tab.page.get_by_role("link", name="Start the guided lecture").click()
+    tab.settle().click("Present")
+    for lesson in LESSONS:
+        tab.page.wait_for_url(f"**/{open_link(lesson.link).page.path}?*lesson={lesson.number}*")
+        assert lesson.predict in tab.settle().text and lesson.explain not in tab.text
+        assert tab.query["present"] == "1"
+        tab.page.keyboard.press("PageDown")
+        assert lesson.explain in tab.settle().text
+        tab.page.keyboard.press("PageDown")
+    assert "lesson" not in tab.settle().query
+
+
+def test_presenter_mode_enlarges_the_plot_and_takes_the_keys(tab):
+    tab.open("/bapgs?k=3&lesson=7")
+    look = "p => [p.offsetWidth, p._fullLayout.font.size, p.data.at(-1).line.width]"
+    usual = tab.plot().evaluate(look)
+    presented = tab.click("Present").plot().evaluate(look)
+    assert all(now > before for now, before in zip(presented, usual, strict=True))
+    assert not tab.button("Reset").is_visible()
+
+    tab.page.keyboard.press("ArrowRight")
+    assert tab.settle().query["k"] == "4"
+    tab.slider("τ").focus()
+    tab.page.keyboard.press("PageUp")
+    assert tab.settle().query["lesson"] == "7" and float(tab.query["tau"]) > 0.5
+    tab.drag("τ", 0.5).page.keyboard.press("Space")
+    tab.button("Pause").wait_for()
+    tab.page.keyboard.press("PageUp")
+    tab.page.wait_for_url("**/decomposition?*lesson=6*")
+    tab.settle().page.keyboard.press("Escape")
+    assert "present" not in tab.settle().query
+
+
+def test_copy_link_holds_the_whole_view(new_tab):
+    tab = new_tab(permissions=["clipboard-read", "clipboard-write"])
+    tab.open("/bapgs?k=3&present=1").click("Step forward").click("Copy link")
+    link = tab.page.evaluate("navigator.clipboard.readText()")
+    assert link == tab.page.url and "k=4" in link and "present=1" in link
+
+
+def test_by_touch_on_a_phone(new_tab):
+    tab = new_tab(**PHONE).open("/noise?data=empty&edits=empty~-1_-1_0_-1~-2_1_0_1")
+    assert tab.page.evaluate("document.querySelector('.qt-stage').scrollWidth") <= 390
+    swipe(tab, tab.pixel(1, 0), tab.pixel(0, 1.5))
+    _, x, y, _ = tab.query["edits"].split("~")[-1].split("_")
+    assert (float(x), float(y)) == pytest.approx((0, 1.5), abs=0.1)
+    tab.page.touchscreen.tap(*tab.pixel(2, -2))
+    assert tab.settle().query["edits"].count("~") == 4
+
+    box = tab.open("/losses").slider("θ₁").bounding_box()
+    assert box["y"] + box["height"] < 780  # on screen together with the plot
+    y = box["y"] + box["height"] / 2
+    swipe(tab, (box["x"] + 0.58 * box["width"], y), (box["x"] + 0.9 * box["width"], y))
+    assert float(tab.query["theta1"]) > 1.2
+
+
+def test_by_keyboard_alone(tab):
+    def tab_to(selector):
+        for _ in range(80):
+            tab.page.keyboard.press("Tab")
+            if tab.page.evaluate("s => document.activeElement.matches(s)", selector):
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    tab.open("/noise?data=empty")
+    tab_to("input[type=range]")
+    tab.page.keyboard.press("ArrowRight")
+    assert tab.settle().query["noise"] == "0.105"
+    tab_to(".qt-frame")
+    for key in ("Enter", "Shift+ArrowUp"):
+        tab.page.keyboard.press(key)
+        tab.settle()
+    _, added, moved = (edit.split("_") for edit in tab.query["edits"].split("~"))
+    assert moved[0] == added[0] and float(moved[2]) > float(added[2])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_and_every_figure_has_a_text(new_tab, scheme):
+    tab, serious = new_tab(color_scheme=scheme), []
+    links = [f"/{page.path}" for page in all_pages().values()]
+    for link in [*links, "/bapgs?view=step&lesson=8", "/noise?noise=0.2&present=1&x=1"]:
+        tab.open(link).page.evaluate("document.querySelector('.qt-side details').open = true")
+        found = Axe().run(tab.page, context=".qt-stage").response["violations"]
+        serious += [
+            (link, v["id"], v["nodes"][0]["html"][:120])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+        ]
+        labels = tab.page.locator(".qt-frame").evaluate_all("all => all.map(f => f.ariaLabel)")
+        assert labels and all(labels)
+    assert serious == []
+
+
+def test_an_upload_reaches_every_page_of_its_owner_and_nobody_else(new_tab, tmp_path):
+    rows = "".join(f"{i % 7},{i % 5 + 3 * (i % 2)},{('<i>no', 'yes')[i % 2]}\n" for i in range(60))
+    (tmp_path / "private.csv").write_text(f"<b>secret,height,label\n{rows}")
+    owner, other = new_tab(), new_tab()
+    owner.page.goto(f"{owner.url}/data")
+    owner.page.locator("input[type=file]").set_input_files(tmp_path / "private.csv")
+    owner.button("Use this data").click()
+    owner.page.locator('[data-testid="stMain"] a[href*="noise"]').click()
+    assert "<b>secret" in owner.settle().page.locator(".qt-stage").text_content()
+    assert "class <i>no" in owner.turn_to("BAPGs").text
+    assert "does not travel" in owner.click("Copy link").text
+
+    other.page.goto(owner.page.url)
+    assert "does not travel" in other.settle().text
+    assert "secret" not in other.page.content() and "private" not in other.page.content()
+    assert "private" in owner.turn_to("Results").page.locator(".qt-stage").text_content()

@@ -1,0 +1,125 @@
+"""How the app is served: on loopback by default, to a class on request, and behind nginx."""
+
+import json
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from qtpsvm import launch
+from qtpsvm.errors import InputError
+from tests.browser.driver import ROOT, Server, free_port
+
+COMMAND = [sys.executable, "-m", "qtpsvm"]
+
+
+def listening_on(port):
+    table = Path("/proc/net/tcp")
+    if not table.exists():
+        pytest.skip("reads Linux's table of sockets")
+    rows = (line.split() for line in table.read_text().splitlines()[1:])
+    hosts = (row[1][:8] for row in rows if row[3] == "0A" and int(row[1][9:], 16) == port)
+    return {".".join(map(str, bytes.fromhex(host)[::-1])) for host in hosts}
+
+
+def test_the_app_stays_on_loopback(server, data_dir, tmp_path):
+    assert listening_on(server.port) == {"127.0.0.1"}
+    with Server(data_dir, COMMAND, cwd=tmp_path) as elsewhere:
+        assert listening_on(elsewhere.port) == {"127.0.0.1"}
+
+
+def test_classroom_opens_it_and_shows_the_address_with_a_qr_code(new_tab, data_dir):
+    try:
+        address = launch.network_addresses()[0]
+    except InputError:
+        pytest.skip("this machine has no network address to show")
+    with Server(data_dir, [*COMMAND, "--classroom"]) as room:
+        assert listening_on(room.port) == {"0.0.0.0"}
+        tab = new_tab(room.url)
+        tab.page.goto(room.url)
+        tab.page.get_by_text(f"http://{address}:{room.port}").wait_for()
+        assert tab.page.get_by_alt_text("QR code").evaluate("image => image.naturalWidth") > 100
+
+
+@pytest.mark.parametrize("path", ["/stage/live", "/stage/export", "/_stcore/stream"])
+def test_other_sites_pages_cannot_open_a_socket(server, path):
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"ws://127.0.0.1:{server.port}{path}", origin="http://localhost:1", proxy=None)
+
+
+def test_a_malformed_request_gets_a_message_and_the_next_one_an_answer(server):
+    with connect(f"ws://127.0.0.1:{server.port}/stage/live", proxy=None) as socket:
+        socket.send(json.dumps({"id": 1, "link": "/nowhere"}))
+        assert "There is no figure" in json.loads(socket.recv())["message"]["said"][0]
+        socket.send(json.dumps({"id": 2, "link": "/losses"}))
+        assert json.loads(socket.recv())["message"]["changes"][0][1]["figure"]["panels"]
+
+
+def test_fourclass_by_one_click_after_a_failed_try(new_tab, data_dir, shared_data, tmp_path):
+    mirror = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    threading.Thread(target=mirror.serve_forever, daemon=True).start()
+    program = (
+        "import dataclasses; from qtpsvm.data.sources import CATALOGUE as c; from qtpsvm.cli import main;"
+        f"c['fourclass'] = dataclasses.replace(c['fourclass'], url='http://127.0.0.1:{mirror.server_port}/f');"
+        "main()"
+    )
+    with Server(data_dir, [sys.executable, "-c", program]) as app:
+        tab = new_tab(app.url).open("/bapgs")
+        assert "Overlapping blobs" in tab.page.locator(".qt-panel-title").first.inner_text()
+        assert "yourself" in tab.click("Download Fourclass").text
+        assert list(data_dir.iterdir()) == []
+        shutil.copy(shared_data / "fourclass.libsvm", tmp_path / "f")
+        assert tab.click("Download Fourclass").query["data"] == "fourclass"
+        assert new_tab(app.url).open("/bapgs").query["data"] == "fourclass"
+    mirror.shutdown()
+
+
+def test_two_copies_behind_the_documented_nginx_configuration(new_tab, data_dir, tmp_path):
+    if not shutil.which("nginx"):
+        pytest.skip("nginx is not installed")
+    documented = (ROOT / "docs" / "classroom.md").read_text(encoding="utf-8")
+    block, port = documented.split("```nginx")[1].split("```")[0], free_port()
+    with Server(data_dir) as one, Server(data_dir) as two:
+        for old, new in (
+            ("8601", one.port),
+            ("8602", two.port),
+            ("listen 8080", f"listen 127.0.0.1:{port}"),
+        ):
+            block = block.replace(old, str(new))
+        folders = "".join(
+            f"{n}_temp_path {n};" for n in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(
+            "daemon off; master_process off; pid pid; events {} http {"
+            f"{folders} log_format copy $upstream_addr; access_log log copy; {block} }}"
+        )
+        nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"])
+        try:
+            time.sleep(0.5)
+            for _ in range(2):
+                tab = new_tab(f"http://127.0.0.1:{port}")
+                before = tab.open("/noise").drawing()
+                assert tab.drag("Label noise", 0.6).drawing() != before
+                tab.page.locator("header").get_by_role("link", name="Your data").click()
+                tab.page.locator("input[type=file]").set_input_files(
+                    ROOT / "qtpsvm/data/files/bupa.csv"
+                )
+                tab.button("Use this data").click()
+                tab.page.locator('[data-testid="stMain"] a[href*="bapgs"]').click()
+                assert tab.settle().query["data"] == "upload"
+            for _ in range(30):  # more newcomers, each of whom is dealt a copy at random
+                tab.context.clear_cookies()
+                tab.context.request.get(f"http://127.0.0.1:{port}/_stcore/health")
+        finally:
+            nginx.terminate()
+            nginx.wait()
+    used = set((tmp_path / "log").read_text().split())
+    assert used >= {f"127.0.0.1:{one.port}", f"127.0.0.1:{two.port}"}
