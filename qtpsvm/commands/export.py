@@ -37,7 +37,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the slider to animate, by its name in links (default: the player, or else the "
         "first slider); in a .pptx it makes the picture a GIF",
     )
-    add("--frames", metavar="N", help=f"at most N frames, from 2 to {MOST_FRAMES} (default: 60)")
+    add(
+        "--frames",
+        metavar="N",
+        help=f"at most N frames, from 2 to {MOST_FRAMES} (default: 60, or 6 if each is a long computation)",
+    )
     add("--data", type=Path, metavar="FILE", help="your own data file, for links with data=upload")
 
 

@@ -21,7 +21,7 @@ from qtpsvm.links import View
 
 LAST_PAUSE = 1.5
 """Seconds for which a GIF rests on its last frame before it starts again."""
-_COMPUTING = 0.3  # the share of the progress bar
+COMPUTING = 0.3  # the share of the progress bar
 
 _BEAMER = r"""% Put this and the frames beside your slides, and \input it inside a frame.
 % {link}
@@ -85,7 +85,7 @@ def numbered_frames(job: Job) -> Work[bytes]:
 def _frames(
     job: Job, preset: Preset, width: int, opaque: bool = False
 ) -> Work[tuple[Sweep, Iterator[canvas.Pixels]]]:
-    run = yield from portion(sweep(job), 0, _COMPUTING)
+    run = yield from portion(sweep(job), 0, COMPUTING)
     background = job.background
     if opaque and background.clear:
         background = background._replace(clear=False)
@@ -109,4 +109,4 @@ def _labelled(figure: Figure, view: View, run: Sweep) -> Figure:
 
 
 def _progress(done: int, run: Sweep) -> float:
-    return _COMPUTING + (1 - _COMPUTING) * done / len(run.views)
+    return COMPUTING + (1 - COMPUTING) * done / len(run.views)

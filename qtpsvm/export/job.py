@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
-from qtpsvm.controls import Choice, Number, Resolved, Setting, Switch
+from qtpsvm.controls import Choice, Number, Resolved, Setting, Switch, Unusable
 from qtpsvm.errors import InputError
 from qtpsvm.export.parts import cell_keys
 from qtpsvm.export.presets import BACKGROUNDS, MOST_FRAMES, PRESETS, Background, Preset
@@ -22,6 +21,8 @@ Work = Generator[float, None, T]
 """Yields its progress, from 0 to 1, and returns its result. Closing it abandons the work."""
 
 WHOLE = "all"
+FEW_FRAMES = 6
+NOTHING_MOVES = "This figure has no slider or player to animate."
 
 PRESET = Choice(
     "preset",
@@ -56,9 +57,17 @@ def options(view: View, figure: Figure) -> dict[str, Setting]:
     parts |= {p.key: as_plain(p.title or p.y.title or p.key) for p in figure.panels}
     moving = {s.name: f"{s.symbol} {s.label}".strip() for s in sliders(view)}
     return {setting.name: setting for setting in OPTIONS} | {
+        # Where each frame is a long computation of its own, fewer are made unless more are asked for.
+        "frames": replace(
+            FRAMES, default=lambda _: FEW_FRAMES if _is_long(view) else FRAMES.default
+        ),
         "panel": replace(PANEL, options=parts),
         "sweep": replace(SWEEP, options=moving, default=next(iter(moving), "")),
     }
+
+
+def _is_long(view: View) -> bool:
+    return not view.scene.player and not isinstance(view.scene.draw(view.values), Figure)
 
 
 def sliders(view: View) -> list[Number]:
@@ -79,19 +88,16 @@ class Job:
 
     def __post_init__(self) -> None:
         self.app = quote(printable(self.app), safe=":/[]%")
-        for name in self.texts:
-            if name not in self.values:  # which checks each value too
+        table = options(self.view, self.figure)
+        self.values = Resolved(table, self.texts, None)
+        for name, text in self.texts.items():
+            if name not in table:
                 raise InputError(f"{name[:40]} is not an option of an export.")
-
-    @cached_property
-    def values(self) -> Mapping[str, Any]:
-        resolved = Resolved(options(self.view, self.figure), self.texts, None)
-        values = dict(resolved)
-        if "sweep" in resolved.refused and not values["sweep"]:
-            raise InputError(NOTHING_MOVES)
-        for name, why in resolved.refused.items():
-            raise InputError(f"{name}={self.texts[name][:40]} {why}.")
-        return values
+            try:
+                table[name].read(text, self.values)
+            except Unusable as why:
+                stuck = name == "sweep" and not sliders(self.view)
+                raise InputError(NOTHING_MOVES if stuck else f"{name}={text[:40]} {why}.") from None
 
     @property
     def preset(self) -> Preset:
@@ -135,9 +141,6 @@ class Job:
             r"[^\w.]+", "-", "-".join(filter(None, words)).replace(":", "x"), flags=re.ASCII
         )
         return f"{stem[:90].strip('-.')}.{extension}"
-
-
-NOTHING_MOVES = "This figure has no slider or player to animate."
 
 
 def prepare(view: View, texts: Mapping[str, str], app: str = "") -> Work[Job]:

@@ -53,7 +53,7 @@ def page(job: Job) -> Work[bytes]:
 
 def _frame(job: Job, view: View, figure: Figure) -> dict[str, Any]:
     return {
-        "figure": browser.describe(alone(figure, job.part), job.background.theme, 1.1),
+        "figure": browser.describe(alone(figure, job.part), job.background.theme),
         "notes": [[as_html(note.text), note.warning] for note in figure.notes],
         "caption": as_html(view.caption),
     }

@@ -15,10 +15,10 @@ from qtpsvm.export.painting.lettering import wrap
 from qtpsvm.export.presets import PRESETS, Background, Preset
 from qtpsvm.figures.theme import rgba
 
-EDGE, TITLE_BOTTOM, FOOT = 20, 66, 6
+EDGE, TITLE_BOTTOM, FOOT = 16, 66, 6
+INSET = 7.2  # of the text inside a placeholder
 TITLE_SIZE, QUESTION_SIZE = 30, 20
 _WITH_TEXT, _TITLE_ONLY = 1, 5  # layouts of python-pptx's template
-_NARROWER = 0.9  # the template's font beside the one that we can measure
 
 
 class Slideshow:
@@ -64,8 +64,8 @@ class Slideshow:
         room = self.height - self._picture_top(question) - FOOT
         if self.preset.height is None:
             return self.preset
-        wide = self.width - EDGE if self.fills else self.preset.width
-        return self.preset._replace(width=wide, height=room, margin=EDGE / 2)
+        wide = self.width - 2 * EDGE if self.fills else self.preset.width
+        return self.preset._replace(width=wide, height=room, margin=INSET)
 
     def add(
         self, title: str, question: str, picture: bytes, alt: str, notes: Sequence[str]
@@ -83,9 +83,9 @@ class Slideshow:
             self._ask(slide.placeholders[1], question, top)
         shape = slide.shapes.add_picture(BytesIO(picture), 0, 0)
         across, down = shape.image.size
-        room = (self.width if self.fills else self.width / 2 + EDGE) - EDGE
+        room = self.width - 2 * EDGE if self.fills else self.width / 2
         scale = min(room / across, (self.height - top - FOOT) / down)
-        left = self.width - EDGE / 2 - (room + across * scale) / 2
+        left = self.width - EDGE - (room + across * scale) / 2
         _place(shape, left, top, across * scale, down * scale)
         shape.element.nvPicPr.cNvPr.set("descr", printable(alt))
         slide.notes_slide.notes_text_frame.text = "\n".join(map(printable, notes))
@@ -112,7 +112,8 @@ class Slideshow:
         return TITLE_BOTTOM + 4 + self._lines(question, QUESTION_SIZE) * 1.2 * QUESTION_SIZE
 
     def _lines(self, text: str, size: float, bold: bool = False) -> int:
-        return len(wrap(text, (self.width - 2 * EDGE - 15) / size / _NARROWER, bold))
+        """Measured in our own font, which is as wide as any that a viewer may put in its place."""
+        return len(wrap(text, (self.width - 2 * (EDGE + INSET)) / size, bold))
 
 
 def _place(shape: Any, left: float, top: float, width: float, height: float) -> None:

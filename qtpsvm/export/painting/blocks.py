@@ -37,7 +37,8 @@ def readouts(entries: Sequence[Readout], box: Box, em: float) -> Block:
 
 def legend(traces: Sequence[Trace], box: Box, em: float) -> Block:
     swatches = [3.0 if "line" in trace else 0.9 for trace in traces]  # long enough for any dash
-    names = [shorten(trace["name"], box.width / em - 3.4) for trace in traces]
+    room = box.width / em - 0.4 + 1e-6
+    names = [shorten(t["name"], room - swatch) for t, swatch in zip(traces, swatches, strict=True)]
     widths = [(swatch + 0.4 + width(n)) * em for swatch, n in zip(swatches, names, strict=True)]
     places, block = _flow(widths, box, em)
     for (x, y), trace, swatch, name in zip(places, traces, swatches, names, strict=True):

@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from qtpsvm.export.painting.items import Box, Shade, Sheet
@@ -60,6 +59,8 @@ def _paper(sheet: Sheet, background: Background) -> list[Shade]:
 
 def vector(sheet: Sheet, background: Background, kind: str, metadata: dict[str, Any]) -> bytes:
     """``kind`` is ``"svg"`` or ``"pdf"``."""
+    from matplotlib.figure import Figure  # slow to import, and pixels do without it
+
     file = BytesIO()
     with _drawing():
         figure = Figure((sheet.width / 72, sheet.height / 72), frameon=False)

@@ -70,7 +70,7 @@ def strain(panel: Panel, cell: Box, plot: Box, em: float, ambition: float) -> fl
         side = math.sqrt(wide * high)
         cramped = 1.35 * max(0, math.log(18 / side)) + 2 * max(0, math.log(10 / side))
     else:
-        cramped = 2 * max(0, math.log(14 / wide)) + 2 * max(0, math.log(7 / high))
+        cramped = 2 * max(0, math.log(14 / wide)) + 2 * max(0, math.log(8 / high))
         cramped += max(0, math.log(wide / high / 3.5))
         if (names := len(panel.y.ticks or ())) > 6:  # rows of a chart, each with several marks
             cramped += 2 * max(0, math.log(1.8 * names * em / plot.height))

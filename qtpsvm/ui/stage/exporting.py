@@ -10,6 +10,7 @@ import asyncio
 import mimetypes
 from collections.abc import Generator, Mapping
 from contextlib import aclosing, closing, suppress
+from importlib import import_module
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from qtpsvm.data.dataset import Dataset
 from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.errors import InputError
 from qtpsvm.export import formats
-from qtpsvm.export.job import FRAMES, Job, Work, options, portion, prepare, printable
+from qtpsvm.export.job import Job, Work, options, portion, prepare, printable
 from qtpsvm.export.presets import MOST_FRAMES, MOST_SLIDES
 from qtpsvm.links import View, open_link
 from qtpsvm.ui import uploads
@@ -44,6 +45,7 @@ def replies(request: Mapping[str, Any]) -> Generator[Reply | bytes, None, None]:
         view = open_link(request["link"], upload)
         for figure in view.figures():  # a long computation may gain parts as it goes
             yield {"menu": menu(Job(view, figure))}
+        import_module("qtpsvm.export.pictures")  # load Matplotlib while the user chooses
         yield {"done": True}
         return
     with closing(_file(request, upload)) as work:
@@ -68,7 +70,7 @@ def menu(job: Job) -> Reply:
     """Everything that the dialog shows for a figure."""
     controls = {name: s.control(job.values) for name, s in options(job.view, job.figure).items()}
     counts = [[str(count), str(count)] for count in FRAME_COUNTS]
-    controls["frames"] |= {"kind": "menu", "options": counts, "value": str(FRAMES.default)}
+    controls["frames"] |= {"kind": "menu", "options": counts, "value": str(job.values["frames"])}
     groups = {
         title: [
             {
