@@ -133,13 +133,12 @@ def _styled(trace: Trace, theme: str, scale: float) -> Trace:
 
 def _swatch(trace: Trace, theme: str) -> dict[str, Any]:
     styled = _styled(trace, theme, 1.0)
-    look = styled.get("line") or styled.get("marker") or {"color": styled["fillcolor"]}
-    return {
+    entry = {
         "key": trace["legendgroup"],
         "name": as_html(trace["name"]),
         "shown": trace.get("visible", True),
-        "shape": look.get("symbol", "line" if "line" in styled else "area"),
-        "colour": look["color"],
-        "dash": look.get("dash", "solid"),
-        "width": look.get("width", 1.5),
     }
+    if "marker" in styled:
+        return entry | {"marker": styled["marker"] | {"size": 9}}
+    wash = {"color": styled.get("fillcolor"), "width": 14, "dash": "solid"}
+    return entry | {"line": styled.get("line", wash)}

@@ -109,7 +109,7 @@ class Tab:
 
     def settle(self):
         """Wait until the stage has painted its answer to everything asked so far."""
-        self.page.wait_for_selector('.qt-stage[aria-busy="false"] .main-svg', timeout=90_000)
+        self.page.wait_for_selector('.qt-stage[aria-busy="false"]', timeout=90_000)
         self.page.wait_for_timeout(260)  # the address follows after a pause
         return self
 

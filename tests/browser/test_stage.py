@@ -19,7 +19,7 @@ SAMPLE_EVERY_FRAME = """() => {
     ("link", "slider"),
     [
         ("/losses", "θ₁"),
-        ("/decomposition", "δ"),
+        ("/decomposition", "θ₁"),
         ("/bapgs", "Label noise"),
         ("/bregman", "z₁"),
         ("/noise", "Label noise"),
@@ -119,8 +119,11 @@ def test_play_pause_step_and_scrub_move_all_four_panels(tab):
 def test_the_start_can_be_dragged_and_a_tile_of_the_map_clicked(tab):
     tab.open("/bapgs?start=own&w1=1&w2=1").drag_in((1, 1), (-1, 0.5), index=1)
     assert (float(tab.query["w1"]), float(tab.query["w2"])) == pytest.approx((-1, 0.5), abs=0.04)
-    tab.click("Map of starts").page.mouse.click(*tab.pixel(0, 1))
-    assert "view" not in tab.settle().query and float(tab.query["w2"]) == pytest.approx(1)
+    tab.click("Map of starts").page.mouse.click(*tab.pixel(0.01, -0.98))
+    assert "view" not in tab.settle().query and (tab.query["start"], tab.query["w2"]) == (
+        "own",
+        "-1",
+    )
 
 
 def test_boundaries_follow_a_dragged_point_and_undo_takes_it_back(tab):

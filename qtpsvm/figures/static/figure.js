@@ -58,10 +58,6 @@ export function addTooltips(root) {
   }
 }
 
-const INSTANT = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } }
-const SYMBOLS = { circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", star: "★", x: "✕", area: "■" }
-const OPEN_SYMBOLS = { circle: "○", square: "□", diamond: "◇", "triangle-up": "△", star: "☆", x: "✕" }
-
 /** A copy that Plotly may write into. Arrays of numbers are shared. */
 function copy(value) {
   if (Array.isArray(value)) return value.map(copy)
@@ -69,48 +65,113 @@ function copy(value) {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)]))
 }
 
-function sameStructure(before, after) {
-  const same = (a, b) => a.mode === b.mode && a.visible === b.visible && a.fill === b.fill
-  return before.length === after.length && after.every((trace, i) => same(trace, before[i]))
+/** Whether a trace differs only in what `move` can repaint: places, words and markers. */
+function onlyMoved(before, after) {
+  const free = ["x", "y", "text", "marker"]
+  return Object.keys({ ...before, ...after }).every((key) => free.includes(key) || before[key] === after[key])
+}
+
+/**
+ * Repaint one trace with Plotly's own scatter module. Plotly.animate would first work out every
+ * default of the whole plot again, which takes most of a frame, and it reorders the traces.
+ */
+function move(plot, index, { x, y, text, marker }) {
+  const [full, subplot] = [plot._fullData[index], plot._fullLayout._plots.xy]
+  Object.assign(plot.data[index], { x, y }, text && { text }, marker && { marker })
+  if (full.visible !== true) return
+  if (marker) return paintMarkers(plot, index)
+  Object.assign(full, { x, y, _length: x.length }, text && { text })
+  const points = full._module.calc(plot, full)
+  Object.assign(points[0], { t: {}, trace: full })
+  plot.calcdata[index] = points
+  full._module.plot(plot, subplot, [points], subplot.plot.select(".scatterlayer"), { duration: 0 })
+}
+
+/** Corners of each marker around (0, 0), for a size of 2. */
+const CORNERS = {
+  square: [1, 1, -1, 1, -1, -1, 1, -1],
+  diamond: [1.3, 0, 0, 1.3, -1.3, 0, 0, -1.3],
+  "triangle-up": [1.15, 0.7, -1.15, 0.7, 0, -1.2],
+  star: [0, -1.4, 0.82, 1.13, -1.33, -0.43, 1.33, -0.43, -0.82, 1.13],
+  x: [0, 0.5, -0.6, 1.1, -1.1, 0.6, -0.5, 0, -1.1, -0.6, -0.6, -1.1, 0, -0.5, 0.6, -1.1, 1.1, -0.6, 0.5, 0, 1.1, 0.6, 0.6, 1.1],
+}
+
+/** A marker as a piece of SVG path that starts at its centre. */
+function outline(symbol, size) {
+  const [r, corners] = [size / 2, CORNERS[symbol.replace("-open", "")]]
+  if (!corners) return `m${r} 0a${r} ${r} 0 1 1 ${-size} 0a${r} ${r} 0 1 1 ${size} 0z`
+  return `m${corners.map((value, i) => ((value - (corners[i - 2] ?? 0)) * r).toFixed(2)).join(" ")}z`
+}
+
+function markerStyle({ symbol, color, line }) {
+  const open = symbol.endsWith("-open")
+  return `fill:${open ? "none" : color};stroke:${open ? color : line.color};stroke-width:${line.width}`
+}
+
+/**
+ * All the markers of a trace as one path, in that trace's place. Plotly makes an element for each,
+ * and restyling two thousand of those takes a tenth of a second.
+ */
+function paintMarkers(plot, index) {
+  const { x, y, marker } = plot.data[index]
+  const group = marker && plot.querySelector(`.scatterlayer > .trace${plot._fullData[index].uid}`)
+  if (!group) return
+  const [{ xaxis, yaxis }, outlines] = [plot._fullLayout, new Map()]
+  let d = ""
+  for (let i = 0; i < x.length; i++) {
+    const [px, py, size] = [xaxis.c2p(x[i]), yaxis.c2p(y[i]), marker.size[i] ?? marker.size]
+    if (!(Math.abs(px) + Math.abs(py) < 1e5)) continue // a gap, or far out of view
+    if (!outlines.has(size)) outlines.set(size, outline(marker.symbol, Math.round(size * 8) / 8))
+    d += `M${px} ${py}${outlines.get(size)}`
+  }
+  const path = group.querySelector(".qt-markers") ?? group.appendChild(document.createElementNS(group.namespaceURI, "path"))
+  for (const [name, value] of Object.entries({ class: "qt-markers", style: markerStyle(marker), d })) {
+    if (path.getAttribute(name) !== value) path.setAttribute(name, value)
+  }
 }
 
 class PanelView {
-  constructor(Plotly, key) {
-    this.Plotly = Plotly
-    this.key = key
+  constructor(Plotly, key, onPainted) {
+    Object.assign(this, { Plotly, key, onPainted })
     this.title = el("div", { class: "qt-panel-title" })
     this.plot = el("div", { class: "qt-plot" })
     this.frame = el("div", { class: "qt-frame", role: "img" }, this.plot)
     this.node = el("div", { class: "qt-panel", style: `grid-area:p-${key}` }, this.title, this.frame)
-    this.observer = new ResizeObserver(() => this.panel && this.paint(this.panel, this.held))
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) }
+      if (this.panel) this.paint(this.panel, this.held)
+    })
     this.observer.observe(this.frame)
   }
 
-  /** While the user `held` something, the axes stay as they are. */
+  /** While the user has `held` something, the axes stay as they are. */
   paint(panel, held) {
-    const before = this.panel
+    const before = this.drawn
     Object.assign(this, { panel, held })
-    const { clientWidth: width, clientHeight: height } = this.frame
-    if (width < 10 || height < 10) return
-    const layout = held && this.layout ? this.layout : panel.layout
-    const settled = layout === this.layout && width === this.width && height === this.height
-    if (settled && before.data === panel.data) return
-    if (settled && sameStructure(before.data, panel.data)) {
-      const traces = panel.data.flatMap((trace, i) => (trace === before.data[i] ? [] : [i]))
-      const data = traces.map((i) => copy(panel.data[i]))
-      // A newer frame interrupts an older one, which Plotly reports as a rejection.
-      this.Plotly.animate(this.plot, { data, traces }, INSTANT).catch(() => {})
+    if (!(this.size?.width > 10 && this.size.height > 10)) return // the observer will call again
+    const layout = held && before ? before.layout : panel.layout
+    const { data } = (this.drawn = { data: panel.data, layout, size: this.size })
+    const framed = layout === before?.layout && this.size === before.size && data.length === before.data.length
+    const changed = framed && data.flatMap((trace, i) => (trace === before.data[i] ? [] : [i]))
+    if (changed && changed.every((i) => onlyMoved(before.data[i], data[i]))) {
+      for (const i of changed) move(this.plot, i, data[i])
       return
     }
-    Object.assign(this, { layout, width, height })
     const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom" // a finger scrolls
-    this.Plotly.react(this.plot, copy(panel.data), { ...copy(layout), width, height, dragmode }, {
+    const traces = copy(data).map((trace) => (trace.marker ? { ...trace, mode: "none" } : trace))
+    this.Plotly.react(this.plot, traces, { ...copy(layout), ...this.size, dragmode }, {
       displayModeBar: false,
       showSendToCloud: false,
       showTips: false,
       showAxisRangeEntryBoxes: false,
       doubleClick: false,
     })
+    for (const path of this.plot.querySelectorAll(".qt-markers")) path.remove()
+    const markers = () => this.plot.data.forEach((_, i) => paintMarkers(this.plot, i))
+    markers()
+    if (before) return
+    this.plot.on("plotly_relayout", markers)
+    this.onPainted?.(this)
   }
 
   label(panel) {
@@ -151,7 +212,6 @@ export class FigureView {
     if (figure.table !== before.table) this.table.replaceChildren(table(figure.table))
     for (const panel of figure.panels) this.panels.get(panel.key).label(panel)
     for (const panel of figure.panels) this.panels.get(panel.key).paint(panel, held)
-    for (const key of fresh) this.onPanel?.(this.panels.get(key))
   }
 
   arrange({ rows, widths, heights }, keys) {
@@ -161,7 +221,7 @@ export class FigureView {
       this.panels.delete(key)
     }
     for (const key of keys) {
-      if (!this.panels.has(key)) this.panels.set(key, new PanelView(this.Plotly, key))
+      if (!this.panels.has(key)) this.panels.set(key, new PanelView(this.Plotly, key, this.onPanel))
     }
     const extras = ["formula", "table"].filter((name) => rows.flat().includes(name))
     const nodes = [...keys.map((key) => this.panels.get(key).node), ...extras.map((name) => this[name])]
@@ -174,12 +234,10 @@ export class FigureView {
     this.formula.classList.toggle("wide", rows.some((row) => row.every((key) => key === "formula")))
   }
 
-  entry({ key, name, shown, shape, colour, dash, width }) {
-    const [base, open] = shape.split("-open").concat(null)
-    const swatch =
-      shape === "line"
-        ? `<svg width="32" height="10"><path d="M0 5H32" stroke="${colour}" stroke-width="${width}" stroke-dasharray="${dash}"/></svg>`
-        : `<svg width="14" height="16"><text x="7" y="13" text-anchor="middle" fill="${colour}">${(open === null ? SYMBOLS : OPEN_SYMBOLS)[base]}</text></svg>`
+  entry({ key, name, shown, line, marker }) {
+    const swatch = line
+      ? `<svg width="32" height="14"><path d="M0 7H32" stroke="${line.color}" stroke-width="${line.width}" stroke-dasharray="${line.dash}"/></svg>`
+      : `<svg width="14" height="14"><path d="M7 7${outline(marker.symbol, 9)}" style="${markerStyle(marker)}"/></svg>`
     const parts = [el("span", { html: swatch, "aria-hidden": "true" }), el("span", { html: name })]
     if (!this.onLegend) return el("span", {}, ...parts)
     const onclick = () => this.onLegend(key)

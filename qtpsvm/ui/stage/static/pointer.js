@@ -31,7 +31,7 @@ export function watchPointer(view, host) {
 
   let gripped = false
   const press = (down) => {
-    if (!plot._fullLayout || down.button || !down.isPrimary || !inside(where(down))) return
+    if (down.button || !down.isPrimary || !inside(where(down))) return
     const [from, reach] = [where(down), REACH[down.pointerType] ?? REACH.mouse]
     gripped = onGrip(from, reach)
     if (!gripped && !view.panel.taps) return
@@ -59,19 +59,14 @@ export function watchPointer(view, host) {
     frame.addEventListener(type, claim, { capture: true, passive: false })
   }
   frame.addEventListener("pointermove", (event) => {
-    if (!event.buttons && plot._fullLayout) frame.classList.toggle("grippable", onGrip(where(event), REACH.mouse))
+    if (!event.buttons) frame.classList.toggle("grippable", onGrip(where(event), REACH.mouse))
   })
 
   frame.ondblclick = () => view.panel.taps || host.zoom(view.key, null)
-  plot.addEventListener("pointerover", listenForZoom)
-  listenForZoom()
-  function listenForZoom() {
-    if (!plot.on) return // not painted yet
-    plot.removeEventListener("pointerover", listenForZoom)
-    plot.on("plotly_relayout", (change) => {
-      if (Object.keys(change).some((key) => key.includes(".range"))) host.zoom(view.key, axes().flatMap((axis) => axis.range))
-    })
-  }
+  plot.on("plotly_relayout", (change) => {
+    const zoomed = Object.keys(change).some((key) => key.includes(".range"))
+    if (zoomed) host.zoom(view.key, axes().flatMap((axis) => axis.range))
+  })
 
   const cursor = frame.appendChild(el("div", { class: "qt-cursor", hidden: true }))
   let at, dragTo

@@ -1,0 +1,66 @@
+"""The docs' examples run, and their links and lists are true."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from qtpsvm.links import open_link
+from qtpsvm.pages import all_pages
+
+ROOT = Path(__file__).parents[1]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(name):
+    text = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_librarys_examples_run(capsys):
+    for example in examples("python.md"):
+        exec(example, {})
+    printed = capsys.readouterr().out
+    assert float(printed.split()[0]) > 0.95 and "converged" in printed
+
+
+def test_the_example_page_draws():
+    namespace = {}
+    exec(examples("developing.md")[0], namespace)
+    (line,) = namespace["PAGE"].scenes[0].draw({"tau": 0.5}).panels[0].traces
+    assert line["y"].tolist() == [-1, 0, 1]
+
+
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
+def test_relative_links_lead_somewhere(doc):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", doc.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (doc.parent / target).exists()] == []
+
+
+def test_every_link_parameter_and_view_is_documented():
+    documented = set(
+        re.findall(r"`/?(\w+)`", (ROOT / "docs" / "links.md").read_text(encoding="utf-8"))
+    )
+    for path, page in all_pages().items():
+        views = {scene.key for scene in page.scenes} if len(page.scenes) > 1 else set()
+        assert {path, *views, *open_link(f"/{path}").table} - documented == set()
+
+
+def test_the_exercises_answers():
+    def facts(link):
+        return open_link(link).figure().facts
+
+    assert facts("/losses?u=0&theta1=0.6&delta=0.4")["qtp_slope"] == 0
+    assert facts("/losses?u=0&theta1=0.61&delta=0.4")["qtp_slope"] < 0
+    assert facts("/noise?theta1=10")["qtp_test"] < 0.9
+    assert [facts(f"/bregman?view=step&l1={cut}")["zeros"] for cut in (1.39, 1.4)] == [1, 2]
+    assert facts("/bregman?view=step&l1=1.4")["norm"] > 0
+    straight, curved = (
+        facts(f"/noise?data=islands&kind=uniform&boundary={b}") for b in ("straight", "rbf")
+    )
+    assert (
+        max(straight[f"{key}_test"] for key in ("hinge", "htp", "qtp"))
+        < 0.85
+        < 0.98
+        < curved["qtp_test"]
+    )
