@@ -112,7 +112,7 @@ def every_scene():
     for page in all_pages().values():
         for scene in page.scenes:
             link = f"/{page.path}?view={scene.key}"
-            job = complete(prepare(open_link(link), {"frames": "60"}))
+            job = complete(prepare(open_link(link), {}))
             line = f"{link:28}"
             for extension in ("png", "svg", "pdf"):
                 line += f"{timed(complete, formats.write(job, extension))[0]:6.2f}"

@@ -9,7 +9,7 @@ from qtpsvm.errors import InputError
 from qtpsvm.export import animations, pictures
 from qtpsvm.export.job import Job, Work, portion, prepare, printable
 from qtpsvm.export.powerpoint import Slideshow
-from qtpsvm.export.presets import MOST_SLIDES
+from qtpsvm.export.presets import MOST_DECK_FRAMES, MOST_SLIDES
 from qtpsvm.figures.text import as_plain
 from qtpsvm.lessons import LESSONS, Lesson
 from qtpsvm.links import open_link
@@ -45,13 +45,16 @@ def deck(
     if not 1 <= len(slides) <= MOST_SLIDES:
         raise InputError(f"A deck has from 1 to {MOST_SLIDES} slides, and this has {len(slides)}.")
     shared = {name: texts[name] for name in _SHARED if name in texts}
-    show = None
+    show, frames = None, 0
     for done, slide in enumerate(slides):
         start, middle, end = ((done + part) / len(slides) for part in (0, 0.3, 1))
         name = f"Slide {done + 1}, “{printable(slide.title)[:60]}”"
         try:
             view = open_link(slide.link, slide.upload)
             job = yield from portion(prepare(view, {**slide.options, **shared}, app), start, middle)
+            frames += job.values["frames"] if "sweep" in job.texts else 0
+            if frames > MOST_DECK_FRAMES:
+                raise InputError(f"A deck's animations can have {MOST_DECK_FRAMES} frames in all.")
             show = show or Slideshow(title, job.link, job.preset, job.background)
             yield from portion(_add(show, job, slide), middle, end)
         except InputError as error:

@@ -8,7 +8,8 @@ from PIL.PngImagePlugin import PngInfo
 
 from qtpsvm.export.job import Job
 from qtpsvm.export.painting import canvas
-from qtpsvm.export.painting.items import Sheet
+from qtpsvm.export.painting.items import Sheet, Text
+from qtpsvm.export.painting.lettering import UNKNOWN, runs
 from qtpsvm.export.painting.sheets import content, sheets
 from qtpsvm.export.presets import Preset
 from qtpsvm.figures.model import Figure
@@ -26,6 +27,11 @@ def lay_out(
     for key in left_out:
         job.remarks.append(
             f"This size has no room for the {key}. It can be exported as a part of its own."
+        )
+    texts = {i.text for each in laid_out for i in (*each.under, *each.over) if isinstance(i, Text)}
+    if any(UNKNOWN in run.text for text in texts for run in runs(text)):
+        job.remarks.append(
+            "Some characters are in no installed font, and appear as question marks."
         )
     return laid_out
 

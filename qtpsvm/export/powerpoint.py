@@ -22,11 +22,11 @@ _WITH_TEXT, _TITLE_ONLY = 1, 5  # layouts of python-pptx's template
 
 
 class Slideshow:
-    """A half slide or a column goes on the right of a 16:9 slide, leaving the left for words."""
+    """A narrow preset gives the right half of a 16:9 slide, and leaves the left for words."""
 
     def __init__(self, title: str, link: str, preset: Preset, background: Background) -> None:
-        self.preset = preset
-        self.fills = preset.width > (preset.height or preset.width)
+        self.fills = not preset.narrow
+        self.preset = preset if self.fills else PRESETS["half"]
         page = preset if self.fills else PRESETS["slide"]
         self.width, self.height = page.width, page.height or 0
         self.file: Any = Presentation()
@@ -62,8 +62,6 @@ class Slideshow:
     def picture_preset(self, question: str) -> Preset:
         """The preset, cut to the room that the words leave."""
         room = self.height - self._picture_top(question) - FOOT
-        if self.preset.height is None:
-            return self.preset
         wide = self.width - 2 * EDGE if self.fills else self.preset.width
         return self.preset._replace(width=wide, height=room, margin=INSET)
 

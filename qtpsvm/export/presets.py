@@ -14,6 +14,11 @@ class Preset(NamedTuple):
     pixels: int  # the width of a PNG or a video
     gif_pixels: int
 
+    @property
+    def narrow(self) -> bool:
+        """Whether it shares the width of a slide or a page with something else."""
+        return self.width < 600
+
 
 PRESETS = {
     "slide": Preset("16:9 slide", 960, 540, 16, (20, 13), 1920, 1280),
@@ -38,3 +43,4 @@ BACKGROUNDS = {
 
 MOST_FRAMES = 240
 MOST_SLIDES = 60
+MOST_DECK_FRAMES = 1800

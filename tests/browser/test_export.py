@@ -178,6 +178,7 @@ def test_the_offline_page_plays_with_the_network_blocked(new_tab, tmp_path):
     tab.button("Reset zoom").wait_for()
     assert tab.ranges() != whole
     tab.button("Reset zoom").click()
+    tab.button("Reset zoom").wait_for(state="hidden")
     assert tab.ranges() == whole
     assert tab.page.locator(".modebar-btn").count() == 0
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]

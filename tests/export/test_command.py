@@ -120,10 +120,13 @@ def test_libreoffice_opens_a_deck(tmp_path):
     assert np.median(image) < 40 and title.max() > 230 and (body > 120).mean() > 0.01
 
 
-def test_a_deck_has_a_limit_and_names_a_bad_slide():
+def test_a_deck_has_limits_and_names_a_bad_slide(monkeypatch):
     good = deck.Slide("Good", "/losses", {})
     with pytest.raises(InputError, match="from 1 to 60 slides"):
         complete(deck.deck([good] * 61, {}))
+    monkeypatch.setattr(deck, "MOST_DECK_FRAMES", 3)
+    with pytest.raises(InputError, match=r"Slide 2.* 3 frames in all"):
+        complete(deck.deck([good._replace(options={"sweep": "tau", "frames": "2"})] * 2, {}))
     with pytest.raises(InputError, match="Slide 2, “Bad”: There is no figure"):
         complete(deck.deck([good, deck.Slide("Bad", "/gone", {})], {}))
 

@@ -119,6 +119,12 @@ def test_other_scripts_use_an_installed_font():
     assert export("pdf", figure=figure).count(b"/FontFile2") == 2
 
 
+def test_a_character_in_no_font_is_reported():
+    job = job_for(figure=plot(title="a\U0010fffd"))
+    assert assert_tidy(pictures.sheet(job)).count("a\N{REPLACEMENT CHARACTER}") == 1
+    assert "no installed font" in job.remarks[0]
+
+
 def test_colours_go_to_the_right_glyphs():
     coloured = typeset(r"a+\textcolor{red}{\frac{b}{c}}-\textcolor{blue}{z}^{k}")
     plain = typeset(r"a+{\frac{b}{c}}-{z}^{k}")

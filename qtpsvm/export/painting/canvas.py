@@ -74,7 +74,7 @@ def frames(sheets: Sequence[Sheet], background: Background, width: int) -> Itera
     unit = width / sheets[0].width
     height = 2 * round(max(sheet.height for sheet in sheets) * unit / 2)  # video needs it even
     renderer = RendererAgg(width, height, 72 * unit)
-    pen = Pen(renderer, height / unit, background.theme)
+    pen = Pen(renderer, height / unit, background.theme, hurried=len(sheets) > 1)
     common = set(sheets[0].under).intersection(*(sheet.under for sheet in sheets[1:]))
     with _drawing():
         renderer.clear()

@@ -87,7 +87,11 @@ def _flows(figure: Figure) -> Iterator[tuple[float, list[list[str]]]]:
     """The panels in one to four columns, with a small cost if they do not divide evenly."""
     keys = [panel.key for panel in figure.panels]
     own = own_grid(figure).only(keys)
-    if own and len(own.rows) > 1 and len(keys) == len(own.rows) * len(own.widths) > 4:
+    if (
+        own
+        and min(len(own.rows), len(own.widths)) > 1
+        and len(keys) == len(own.rows) * len(own.widths) >= 4
+    ):
         # Each column is a group, which must stay together.
         yield 0, [list(column) for column in zip(*own.rows, strict=True)]
         return

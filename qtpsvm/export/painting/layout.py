@@ -53,7 +53,7 @@ def plan(contents: Sequence[Content], preset: Preset) -> Plan:
     sample = [fullest, contents[-1]] if fullest is not contents[-1] else [fullest]
     candidates = [
         (cost + 2 * math.log(largest / em), em, grid)
-        for cost, grid in arrangements(fullest.figure, preset.width < (preset.height or math.inf))
+        for cost, grid in arrangements(fullest.figure, preset.narrow)
         for em in np.linspace(largest, least, 5).tolist()
     ]
     best, lowest = None, math.inf

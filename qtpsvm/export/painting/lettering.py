@@ -92,20 +92,20 @@ def _letter(character: str, bold: bool) -> tuple[str, str, float]:
         character = " "
     usual = str(_SHIPPED / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"))
     if get_font(usual).get_char_index(ord(character)):
-        return character, usual, _advance(usual, character)
+        return character, usual, advance(usual, character)
     if kind == "Cf":  # invisible anyway
         return "", usual, 0.0
     for path in _other_fonts() if kind not in ("Co", "Cs", "Cn") else ():
         try:
             font = FT2Font(path)
             if font.scalable and font.get_char_index(ord(character)):
-                return character, path, _advance(path, character)
+                return character, path, advance(path, character)
         except (OSError, RuntimeError):  # removed since Matplotlib listed it, or only bitmaps
             continue
     return _letter(UNKNOWN, bold)
 
 
-def _advance(path: str, character: str) -> float:
+def advance(path: str, character: str) -> float:
     font = get_font(path)  # each thread has its own
     font.set_size(100, 72)
     return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, get_font
+from matplotlib.ft2font import LoadFlags
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from numpy.typing import NDArray
 
 from qtpsvm.arrays import Floats
 from qtpsvm.export.painting import lettering
@@ -31,11 +33,11 @@ SYMBOLS = {
     "circle": Path.unit_circle(),
     "square": _polygon((1, 1), (-1, 1), (-1, -1), (1, -1)),
     "diamond": _polygon((1.3, 0), (0, 1.3), (-1.3, 0), (0, -1.3)),
-    "triangle-up": _polygon((-1.155, -0.5), (1.155, -0.5), (0, 1)),
+    "triangle-up": _polygon((-1.15, -0.7), (1.15, -0.7), (0, 1.2)),
     "star": Path.unit_regular_star(5, 0.382).transformed(Affine2D().scale(1.4)),
     "x": _CROSS.transformed(Affine2D().rotate_deg(45)),
 }
-"""Plotly's markers, at a radius of 1."""
+"""The screen's markers, at a radius of 1."""
 
 
 def colour(name: str, theme: str, words: bool = False) -> Colour:
@@ -43,9 +45,16 @@ def colour(name: str, theme: str, words: bool = False) -> Colour:
     return red / 255, green / 255, blue / 255, opacity
 
 
+_NUMERALS = set("0123456789.+−±% ")
+
+
 class Pen:
-    def __init__(self, renderer: RendererBase, height: float, theme: str) -> None:
-        self.renderer, self.theme = renderer, theme
+    """A ``hurried`` pen builds numbers from stored outlines, which is quick for a moving table."""
+
+    def __init__(
+        self, renderer: RendererBase, height: float, theme: str, hurried: bool = False
+    ) -> None:
+        self.renderer, self.theme, self.hurried = renderer, theme, hurried
         self.unit = float(np.asarray(renderer.points_to_pixels(1.0)))
         self.to_canvas = Affine2D().translate(0, -height).scale(self.unit, -self.unit)
 
@@ -71,7 +80,8 @@ class Pen:
             context.restore()
 
     def _text(self, context: GraphicsContextBase, text: Text) -> None:
-        context.set_foreground(colour(text.colour, self.theme, True), isRGBA=True)
+        ink = colour(text.colour, self.theme, True)
+        context.set_foreground(ink, isRGBA=True)
         along = 0.0
         for run in lettering.runs(text.text, text.bold):
             drop = lettering.SUBSCRIPT_DROP * text.size * run.lowered
@@ -79,10 +89,14 @@ class Pen:
                 (text.x + drop, text.y - along) if text.turned else (text.x + along, text.y + drop)
             )
             x, y = self.to_canvas.transform(place)
-            if self.renderer.flipy():
-                y = self.renderer.get_canvas_width_height()[1] - y
-            font = _font(run.font, text.size * (lettering.SUBSCRIPT if run.lowered else 1))
-            if run.text.strip():
+            size = text.size * (lettering.SUBSCRIPT if run.lowered else 1)
+            if self.hurried and not text.turned and set(run.text) <= _NUMERALS:
+                scaled = Affine2D().scale(size * self.unit).translate(x, y)
+                self._fill(context, _numerals(run.text, run.font), scaled, ink)
+            elif run.text.strip():
+                if self.renderer.flipy():
+                    y = self.renderer.get_canvas_width_height()[1] - y
+                font = _font(run.font, size)
                 self.renderer.draw_text(context, x, y, run.text, font, 90 * text.turned)
             along += run.width * text.size
 
@@ -148,6 +162,23 @@ class Pen:
 @lru_cache(maxsize=256)
 def _font(path: str, size: float) -> FontProperties:
     return FontProperties(fname=path, size=size)
+
+
+@lru_cache(maxsize=256)
+def _glyph(character: str, path: str) -> tuple[Floats, NDArray[np.uint8], float]:
+    """An outline's points and codes, and its advance, in ems."""
+    font = get_font(path)
+    font.set_size(100, 72)
+    font.load_char(ord(character), LoadFlags.NO_HINTING)
+    points, codes = font.get_path()
+    return points / 100, codes.astype(np.uint8), lettering.advance(path, character)
+
+
+def _numerals(text: str, path: str) -> Path:
+    outlines, codes, advances = zip(*(_glyph(character, path) for character in text), strict=True)
+    points = np.concatenate(outlines)
+    points[:, 0] += np.repeat(np.cumsum([0, *advances[:-1]]), list(map(len, codes)))
+    return Path(points, np.concatenate(codes))
 
 
 def _rings(points: Floats) -> Path:

@@ -13,7 +13,7 @@ const figureView = new FigureView(window.Plotly, {
     shown.set(key, !figureView.figure.legend.find((entry) => entry.key === key).shown)
     show(current)
   },
-  onPanel: (panel) => panel.plot.on?.("plotly_relayout", () => (unzoom.hidden = false)),
+  onPanel: (panel) => panel.plot.on("plotly_relayout", () => (unzoom.hidden = false)),
 })
 const unzoom = el("button", { type: "button", hidden: true, onclick: resetZoom }, "Reset zoom")
 const play = el("button", { type: "button", onclick: () => (timer ? pause() : start()) }, "Play")
@@ -44,9 +44,11 @@ function show(index) {
   figureView.paint(asSwitched(figure))
 }
 
-function resetZoom() {
-  for (const panel of figureView.panels.values()) panel.layout = null
-  show(current)
+async function resetZoom() {
+  for (const { plot, panel } of figureView.panels.values()) {
+    const { xaxis, yaxis } = panel.layout
+    await window.Plotly.relayout(plot, { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range] })
+  }
   unzoom.hidden = true
 }
 
