@@ -1,4 +1,4 @@
-"""Caches shared by all users, bounded by the memory that they hold."""
+"""Caches shared by all users, bounded in memory and in their number of entries."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
@@ -17,14 +17,14 @@ OVERHEAD = 200
 
 
 def cached(
-    megabytes: float, key: Callable[..., Hashable] = hashkey
+    megabytes: float, key: Callable[..., Hashable] = hashkey, entries: int = 128
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Remember a pure function's latest results. Callers must not change what they get."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        # Each entry is charged at least 2 kB, for its key.
+        room = int(megabytes * 1e6)
         store: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(
-            int(megabytes * 1e6), getsizeof=lambda value: 2000 + footprint(value)
+            room, getsizeof=lambda value: max(footprint(value), room // entries)
         )
         return cast(Callable[P, T], cachetools.cached(store, key, Lock())(function))
 

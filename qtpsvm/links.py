@@ -15,11 +15,14 @@ from qtpsvm.lessons import LESSON_SETTINGS
 from qtpsvm.pages import all_pages
 from qtpsvm.scenes.scene import Page, Scene
 
+LONGEST_LINK = 100_000
 STREAMLITS_OWN = ("embed", "embed_options")
 
 
 def open_link(link: str, upload: Dataset | None = None) -> "View":
     """The view at a full URL or a path such as ``/losses?delta=0.3``. No host is contacted."""
+    if len(link) > LONGEST_LINK:
+        raise InputError(f"That link is longer than the limit of {LONGEST_LINK:,} characters.")
     try:
         parts = urlsplit(link.strip())
     except ValueError:

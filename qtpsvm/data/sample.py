@@ -1,9 +1,9 @@
 """The points that a two-dimensional page shows and trains on."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 
@@ -16,9 +16,12 @@ from qtpsvm.data.generators import GENERATORS, generate
 from qtpsvm.data.lookup import Source, source
 from qtpsvm.data.noise import CLUSTER_SPREAD, NOISES, cluster_centre
 from qtpsvm.data.splits import split, standardise
+from qtpsvm.errors import InputError
 
 GENERATED_TEST_POINTS = 1000
 MOST_DRAWN = 1000
+MOST_CURVED = 100_000
+"""With RBF features each row takes a kilobyte, and each iteration reads them all."""
 
 Box = tuple[float, float, float, float]
 
@@ -41,7 +44,7 @@ class Sample:
     X: Floats  # the features of ``points``: what a model is trained on
     test_X: Floats
     features: FeatureMap
-    uid: str = field(default_factory=lambda: uuid4().hex, init=False, repr=False)
+    uid: Hashable = None  # what it was made from: a key for caching fits to it
 
     @property
     def trainable(self) -> bool:
@@ -94,7 +97,7 @@ def _key(data: Source, *rest: Any) -> tuple[Any, ...]:
     return (data if isinstance(data, str) else data.uid, *rest)
 
 
-@cached(megabytes=160, key=_key)
+@cached(megabytes=250, key=_key)
 def _sample(
     data: Source,
     seed: int,
@@ -105,7 +108,8 @@ def _sample(
     edits: str,
     boundary: str,
 ) -> Sample:
-    sample = _clean(data, seed, columns)
+    uid = _key(data, seed, columns, noise, kind, draw, edits, boundary)
+    sample = replace(_clean(data, seed, columns), uid=uid)
     if len(sample.y):
         sample = _spoil(sample, kind, noise, np.random.default_rng([seed, 1, draw]))
     if edits:
@@ -115,13 +119,18 @@ def _sample(
         sample = _rows(sample, rows)
     if not len(sample.y):
         return replace(sample, X=sample.points)
+    if boundary != "straight" and len(sample.y) > MOST_CURVED:
+        raise InputError(
+            f"A curved boundary takes at most {MOST_CURVED:,} training rows, "
+            f"and this set has {len(sample.y):,}."
+        )
     features = BOUNDARIES[boundary].fit(sample.points)
     X = features(sample.points)
     test_X = features(sample.test_points) if len(sample.test_y) else X[:0]
     return replace(sample, X=X, test_X=test_X, features=features)
 
 
-@cached(megabytes=30, key=_key)
+@cached(megabytes=120, key=_key, entries=64)
 def _clean(data: Source, seed: int, columns: tuple[int, int] | None) -> Sample:
     rng = np.random.default_rng([seed, 0])
     if isinstance(data, str):

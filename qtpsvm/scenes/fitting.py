@@ -91,6 +91,6 @@ def rows_of(sample: Sample) -> Floats:
     return signed_rows(sample.X, sample.y)
 
 
-@cached(megabytes=8, key=by_sample)
+@cached(megabytes=8, key=by_sample, entries=1000)
 def _fit(sample: Sample, solver: str, loss: Loss, penalty: Penalty) -> Result:
     return train(Problem(rows_of(sample), loss, penalty), solver)

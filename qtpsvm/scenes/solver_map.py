@@ -51,7 +51,9 @@ def _ticks(study: Study) -> list[float]:
     return [round(study.plane.reach * (2 * i + 1 - count) / count, 4) for i in range(count)]
 
 
-@cached(megabytes=12, key=lambda study, cell: (study.sample.uid, *study.key[1:], cell))
+@cached(
+    megabytes=12, key=lambda study, cell: (study.sample.uid, *study.key[1:], cell), entries=3000
+)
 def _descend(study: Study, cell: Cell) -> Result:
     return bapgs(study.problem, study.plane.lift(*cell), max_iter=CAP)
 

@@ -44,7 +44,7 @@ def choose_lambda(values: Values, gesture: Gesture) -> Mapping[str, str]:
     return {"lambda1": f"{gesture.end[0]:.2g}"}
 
 
-@cached(megabytes=4, key=by_sample)
+@cached(megabytes=4, key=by_sample, entries=1000)
 def _weights(sample: Sample, decoys: int, solver: str, loss: Loss, penalty: Penalty) -> Floats:
     """Each λ₁ is fitted from zero, so the path is what the estimator gives there."""
     return train(

@@ -209,7 +209,7 @@ export class FigureView {
     if (figure.legend !== before.legend) this.legend.replaceChildren(...figure.legend.map((e) => this.entry(e)))
     patch(this.readouts, before.readouts, figure.readouts, readout)
     patch(this.formula, before.formula, figure.formula, formulaLine)
-    if (figure.table !== before.table) this.table.replaceChildren(table(figure.table))
+    if (figure.table !== before.table) this.tabulate(before.table, figure.table)
     for (const panel of figure.panels) this.panels.get(panel.key).label(panel)
     for (const panel of figure.panels) this.panels.get(panel.key).paint(panel, held)
   }
@@ -232,6 +232,12 @@ export class FigureView {
     this.grid.style.gridTemplateColumns = tracks(widths)
     this.grid.style.gridTemplateRows = tracks(heights)
     this.formula.classList.toggle("wide", rows.some((row) => row.every((key) => key === "formula")))
+  }
+
+  tabulate(before, after) {
+    if (before?.length !== after.length || before[0] !== after[0]) return this.table.replaceChildren(table(after))
+    const { rows } = this.table.firstChild
+    after.forEach((row, i) => row.forEach((html, j) => html === before[i][j] || (rows[i].cells[j].innerHTML = html)))
   }
 
   entry({ key, name, shown, line, marker }) {

@@ -10,6 +10,7 @@ from qtpsvm.ui.stage.routes import prefix
 _LOADER = """
 export default function (component) {
   import(location.origin + component.data.script).then((script) => script.mount(component))
+  return () => document.body.classList.remove("qt-presenting")
 }
 """
 

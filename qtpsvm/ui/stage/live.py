@@ -41,6 +41,11 @@ def replies(request: Mapping[str, Any]) -> Generator[Reply, None, None]:
         yield {"screen": screen(view, view.figure(), theme), "said": [str(error)]}
 
 
+def _is_instant(request: Mapping[str, Any]) -> bool:
+    may_change_scene = "set" in request or "fetch" in request
+    return not may_change_scene and open_link(request.get("turn") or request["link"]).scene.instant
+
+
 class Connection:
     """One browser tab. A new request abandons whatever is left of the one before."""
 
@@ -65,7 +70,7 @@ class Connection:
         try:
             if "stop" in request:
                 await self._send(request, {})
-            elif open_link(request.get("turn") or request["link"]).scene.instant:
+            elif _is_instant(request):
                 await self._send(request, next(replies(request)))  # cheaper than a change of thread
             else:
                 pool = PATIENT if request.get("fetch") else QUICK

@@ -122,7 +122,7 @@ function pressable(spec, className, pressed, choose) {
     current = next
     next.options.forEach(([key], i) => row.children[i].setAttribute("aria-pressed", pressed(key, next)))
   }
-  return { node: el("div", { class: "qt-choice" }, caption(spec, "span", {}), row), update }
+  return { node: el("div", { class: `qt-choice ${spec.kind === "chips" ? "qt-many" : ""}` }, caption(spec, "span", {}), row), update }
 }
 
 function buttons(spec, host) {

@@ -26,7 +26,7 @@ export class Player {
   update(spec) {
     if (spec?.name !== this.spec?.name) this.pause()
     this.spec = spec
-    this.node.hidden = !spec
+    this.node.toggleAttribute("hidden", !spec)
     this.scrubber.update(spec ? [spec] : [])
     if (spec && !this.host.busy) this.target = spec.value
   }

@@ -92,6 +92,7 @@ class Stage {
       if (location.search || !this.talk.state) this.ask({ link: `/${data.path}${location.search}`, open: true })
       else this.ask({ turn: `/${data.path}` })
     } else if (stale) this.ask({})
+    if (expected) this.paintSoon()
     this.writeAddressSoon()
   }
 
@@ -99,7 +100,7 @@ class Stage {
 
   ask(request) {
     this.talk.ask(request)
-    this.node.setAttribute("aria-busy", "true")
+    if (this.node.ariaBusy !== "true") this.node.ariaBusy = "true"
   }
 
   set(changes, extra) {
@@ -217,21 +218,23 @@ class Stage {
     this.tabs.update(screen.tabs.options.length > 1 ? [screen.tabs] : [])
     this.controls.update(screen.controls)
     this.more.update(screen.more)
-    this.fold.hidden = !screen.more.length
+    this.fold.toggleAttribute("hidden", !screen.more.length)
     this.player.update(screen.player)
     this.lesson.update(screen.lesson)
     for (const name of ["presets", "actions"]) patch(this[name], before[name], screen[name], (a) => this.action(a))
     patch(this.notes, before.notes, screen.notes, ({ text, warning, actions }) =>
       el("p", { class: warning ? "qt-warning" : "qt-prose" }, el("span", { html: text }), ...actions.map((a) => this.action(a))),
     )
-    this.progress.hidden = screen.progress === null
+    this.progress.toggleAttribute("hidden", screen.progress === null)
     if (screen.progress !== null) {
       this.bar.value = screen.progress
       this.stopButton.textContent = this.stopped ? "Stopped part-way: continue" : "Stop"
     }
     this.figure.paint(screen.figure, this.held)
     this.figure.panels.forEach(offerKeyboard)
-    this.node.setAttribute("aria-busy", this.busy || (screen.progress !== null && !this.stopped))
+    const busy = String(this.busy || (screen.progress !== null && !this.stopped))
+    if (this.node.ariaBusy !== busy) this.node.ariaBusy = busy
+    document.body.classList.toggle("qt-presenting", screen.present && this.node.isConnected)
     this.writeAddressSoon()
   }
 
