@@ -70,10 +70,12 @@ class Student:
 
     async def hear(self):
         reply = json.loads(await self.socket.recv())["message"]
-        for path, value in reply["changes"]:
-            fields = value if not path else {path[0]: value} if len(path) == 1 else {}
-            self.state = fields.get("state", self.state)
-            self.progress = fields.get("progress", getattr(self, "progress", None))
+        changes = reply["changes"]
+        for name in ("state", "progress"):
+            if isinstance(changes, list):
+                setattr(self, name, changes[0][name])
+            elif name in changes:
+                setattr(self, name, changes[name][0])
         tau = dict(parse_qsl(self.state.partition("?")[2])).get("tau")
         if reply.get("said") or reply["id"] != self.count or tau != self.tau:
             self.faults.append((self.number, self.state, reply.get("said")))

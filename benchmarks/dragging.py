@@ -6,17 +6,22 @@ Fourclass and banana.csv are used where QTPSVM_DATA_DIR holds them; other cases 
 A repaint is an animation frame in which the geometry in the plots' SVG differs from the last.
 """
 
+import json
 import math
 import os
 import statistics
 import sys
 import time
+import zlib
 from urllib.parse import urlencode
 
+from websockets.sync.client import connect
+
 from qtpsvm.links import open_link
-from tests.browser.driver import Server, Tab, chromium
+from tests.browser.driver import Server, Tab, chromium, free_port
 
 SECONDS = 2.0
+DEBUGGING_PORT = free_port()
 FOURCLASS = "data=fourclass&kind=uniform"
 # name, link, then a slider's (name, accessible name) or a point's (panel, trace with the grip)
 DRAGS = [
@@ -47,15 +52,15 @@ WATCH = """() => {
     const log = (window.log = { paints: [], inputs: [], blank: 0 })
     const types = ['input', 'pointerdown', 'pointerup', 'keydown']
     for (const type of types) addEventListener(type, (e) => log.inputs.push([type, e.timeStamp]), true)
-    const lines = () => [...document.querySelectorAll('.scatterlayer .js-line')]
-    const drawing = () => lines().map((path) => path.getAttribute('d')).join()
+    const paths = () => document.querySelectorAll('.scatterlayer :is(.js-line, .qt-markers)')
+    const drawing = () => [...paths()].map((path) => path.getAttribute('d'))
     let last = drawing()
     const channel = new MessageChannel() // its message arrives just after the frame is rendered
     channel.port1.onmessage = () => {
         const now = drawing()
-        if (!now) log.blank++
-        else if (now !== last) log.paints.push(performance.now())
-        last = now || last
+        if (!now.length) return log.blank++
+        if (now.some((d, i) => d !== last[i])) log.paints.push(performance.now())
+        last = now
     }
     const frame = () => (channel.port2.postMessage(0), requestAnimationFrame(frame))
     frame()
@@ -63,11 +68,25 @@ WATCH = """() => {
 
 
 def sweep(tab, pixel):
-    """Move the held mouse along ``pixel(t)``, for t from 0 to 1."""
-    began = time.perf_counter()
-    while (t := (time.perf_counter() - began) / SECONDS) < 1:
-        tab.page.mouse.move(*pixel(t))
-    tab.page.mouse.up()
+    """Press, and drag along ``pixel(t)``, for t from 0 to 1.
+
+    A real mouse reports 125 times a second, and does not wait for the page. Playwright's does wait,
+    and misses frames, so the moves go straight to the browser's own debugging port.
+    """
+    session = tab.context.new_cdp_session(tab.page)
+    target = session.send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    address = f"ws://127.0.0.1:{DEBUGGING_PORT}/devtools/page/{target}"
+    with connect(address, proxy=None, max_queue=None) as mouse:
+        tab.page.mouse.move(*pixel(0))
+        tab.page.mouse.down()
+        began = time.perf_counter()
+        while (t := (time.perf_counter() - began) / SECONDS) < 1:
+            x, y = pixel(t)
+            event = {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
+            mouse.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": event}))
+            time.sleep(0.008)
+        tab.page.mouse.move(x, y)
+        tab.page.mouse.up()
 
 
 def to_and_fro(start):
@@ -111,13 +130,20 @@ def step_latency(tab, slider, key):
     return statistics.median(waits)
 
 
+def kilobytes(messages):
+    """As text, and as the socket's permessage-deflate packs it."""
+    packer = zlib.compressobj(wbits=-12, memLevel=5)
+    packed = sum(len(packer.compress(text) + packer.flush(zlib.Z_SYNC_FLUSH)) for text in messages)
+    return sum(map(len, messages)) / 1000, packed / 1000
+
+
 def stage(browser, url, link, target):
     tab = Tab(browser, url, watch=False)
     received = []
     tab.page.on(
         "websocket",
         lambda ws: (
-            "live" in ws.url and ws.on("framereceived", lambda f: received.append(len(f.encode())))
+            "live" in ws.url and ws.on("framereceived", lambda f: received.append(f.encode()))
         ),
     )
     tab.open(link).page.evaluate(WATCH)
@@ -127,7 +153,7 @@ def stage(browser, url, link, target):
         tab.settle().page.evaluate("log.paints = []; log.inputs = []")
         received.clear()
         share = to_and_fro(tab.slider(target).evaluate("s => (s.value - s.min) / (s.max - s.min)"))
-        track = tab.grab(target)
+        track = tab.track(target)
         sweep(tab, lambda t: track(share(t)))
     else:
         grip = "p => { const t = p.data.find((t) => t.meta); return [t.x[0], t.y[0]] }"
@@ -135,8 +161,6 @@ def stage(browser, url, link, target):
         cx, cy = tab.pixel(0, 0, target)
         radius, angle = max(math.hypot(x - cx, y - cy), 1), math.atan2(y - cy, x - cx)
         received.clear()
-        tab.page.mouse.move(x, y)
-        tab.page.mouse.down()
         sweep(
             tab,
             lambda t: (
@@ -145,7 +169,7 @@ def stage(browser, url, link, target):
             ),
         )
     tab.settle()
-    row = (*summary(tab), latency, sum(received) / 1000)
+    row = (*summary(tab), latency, *kilobytes(received))
     tab.context.close()
     return row
 
@@ -158,11 +182,14 @@ def stock(browser, url, link, name):
     tab.page.evaluate(WATCH)
     box = tab.page.get_by_role("slider").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    tab.page.mouse.move(x, y)
-    tab.page.mouse.down()
     sweep(tab, lambda t: (x + 300 * t, y))
     tab.page.wait_for_timeout(1500)
-    row = (*summary(tab), step_latency(tab, tab.page.get_by_role("slider"), "ArrowLeft"), math.nan)
+    row = (
+        *summary(tab),
+        step_latency(tab, tab.page.get_by_role("slider"), "ArrowLeft"),
+        math.nan,
+        math.nan,
+    )
     tab.context.close()
     return row
 
@@ -179,10 +206,10 @@ def playback(browser, url, link):
     return 1000 * (len(paints) - 1) / (paints[-1] - paints[0])
 
 
-def show(name, rate, first, blank, latency, kilobytes):
+def show(name, rate, first, blank, latency, text, packed):
     cells = (
         f"{n:9.0f}" if math.isfinite(n) else f"{'—':>9}"
-        for n in (rate, first, latency, kilobytes, blank)
+        for n in (rate, first, latency, text, packed, blank)
     )
     print(f"{name:32}", *cells, flush=True)
 
@@ -197,9 +224,13 @@ def main(word=""):
         "benchmarks/stock_app.py",
         "--runner.postScriptGC=false",
     ]
-    with Server(data) as app, Server(data, baseline) as plain, chromium() as browser:
+    with (
+        Server(data) as app,
+        Server(data, baseline) as plain,
+        chromium(f"--remote-debugging-port={DEBUGGING_PORT}") as browser,
+    ):
         time.sleep(8)  # until the app has finished loading libraries in the background
-        print(f"{'':32} repaint/s  first ms   step ms   kB/grab    blanks")
+        print(f"{'':32} repaint/s  first ms   step ms   kB/grab  deflated    blanks")
         for name, link, setting, target in DRAGS:
             if word not in name:
                 continue

@@ -35,6 +35,7 @@ class Setting:
     pinned: bool = False  # is written in every link, even at its default
     resets: tuple[str, ...] = ()  # go back to their defaults when the user changes this one
     shown: bool | Callable[[Values], bool] = True
+    captioned: bool = True  # false if it has no bearing on the picture
 
     def read(self, text: str, values: Values) -> Any:
         """The value that ``text`` stands for. Raises :class:`Unusable`."""

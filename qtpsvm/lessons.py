@@ -21,6 +21,7 @@ class Lesson:
     attempt: str
     explain: str
     claims: list[dict[str, Any]]
+    plays: bool = False
 
     @property
     def address(self) -> str:

@@ -104,7 +104,7 @@ class View:
     def caption(self) -> str:
         """The settings in words, as plain text."""
         parts = []
-        for s in self.shown:
+        for s in (s for s in self.shown if s.captioned):
             if isinstance(s, Switch):
                 parts += [s.label] * self.values[s.name]
             elif not isinstance(s, Coded) and (text := s.display(self.values)):

@@ -142,7 +142,8 @@ def _clean(data: Source, seed: int, columns: tuple[int, int] | None) -> Sample:
         train, test = split(data.signs, rng)
         name, y, test_y = data.name, data.signs[train], data.signs[test]
         points, test_points, axes = _two_dimensions(data, train, test, columns)
-        classes = (str(data.classes[0]), str(data.classes[1]))
+        negative, positive = ("−1" if str(c) == "-1" else str(c) for c in data.classes)
+        classes = (negative, positive)
     points, test_points = standardise(points, test_points)
     none = np.zeros(len(y), dtype=bool)
     box = _square(points[:MOST_DRAWN]) if len(y) else (-2.5, 2.5, -2.5, 2.5)

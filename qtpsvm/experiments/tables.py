@@ -8,7 +8,7 @@ from collections.abc import Callable
 from qtpsvm.experiments.intervals import Estimate
 from qtpsvm.experiments.published import COLUMNS
 from qtpsvm.experiments.results import Cell, Results
-from qtpsvm.figures.text import number
+from qtpsvm.figures.text import as_cell, number
 from qtpsvm.models import MODELS
 
 FORMS = {"accuracy": ".2f", "seconds": ".5f", "auc": ".4f"}
@@ -33,9 +33,7 @@ def as_csv(results: Results) -> str:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(["paper_name", "noise", "model", *COLUMNS.values()])
     for cell in results.cells.values():
-        name = " ".join(results.names[cell.key].split())
-        if name.startswith(("=", "+", "-", "@")):  # a spreadsheet would run it as a formula
-            name = f"'{name}"
+        name = as_cell(" ".join(results.names[cell.key].split()))
         means = [format(cell.mean(measure), FORMS[measure]) for measure in COLUMNS]
         writer.writerow([name, f"{cell.noise:g}", MODELS[cell.model].name, *means])
     return out.getvalue()

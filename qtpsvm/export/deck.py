@@ -76,7 +76,7 @@ def lecture(
 
 def _lesson_slide(lesson: Lesson, options: Mapping[str, str]) -> Slide:
     player = open_link(lesson.link).scene.player
-    if player and "play" in lesson.attempt.lower():  # otherwise it is about one frame
+    if player and lesson.plays:  # otherwise it is about one frame
         options = {**options, "sweep": player.name}
     notes = [
         f"{lesson.scene} (About {lesson.minutes} min.)",

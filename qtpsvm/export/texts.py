@@ -12,11 +12,10 @@ from qtpsvm.export.job import Job
 from qtpsvm.figures import theme
 from qtpsvm.figures.mathml import COLOURED
 from qtpsvm.figures.model import FORMULA, TABLE, Panel, Trace
-from qtpsvm.figures.text import as_plain
+from qtpsvm.figures.text import as_cell
 from qtpsvm.scenes.curves import FAR
 
 COLUMNS = ("panel", "series", "piece", "x", "y", "size", "label", "x_axis", "y_axis")
-_NUMBER = re.compile(r"[-+−]?[\d.]+(e[-+−]?\d+)?%?")
 
 
 def values_csv(job: Job) -> bytes:
@@ -59,20 +58,10 @@ def _is_guide(trace: Trace) -> bool:
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     text = StringIO()
-    csv.writer(text).writerows([_cell(c) if isinstance(c, str) else c for c in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells Excel that this is UTF-8
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet must read numbers as numbers, and must not run anything else as a formula."""
-    text = as_plain(text)
-    if _NUMBER.fullmatch(text):
-        return text.replace("−", "-")
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(tuple("=+-@")) or text.startswith(tuple("\t\r"))
-        else text
+    csv.writer(text).writerows(
+        [as_cell(c) if isinstance(c, str) else c for c in row] for row in rows
     )
+    return text.getvalue().encode("utf-8-sig", "replace")  # the mark tells Excel that this is UTF-8
 
 
 def latex(job: Job) -> bytes:

@@ -12,6 +12,7 @@ from qtpsvm.figures.text import as_html, as_plain
 from qtpsvm.figures.theme import DASHES, css
 
 STATIC = Path(__file__).parent / "static"
+_FOR_THE_LEGEND = ("name", "showlegend", "legendgroup")  # which is drawn outside Plotly
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 
@@ -107,7 +108,7 @@ def _axis(axis: Axis, theme: str, size: float) -> dict[str, Any]:
 
 
 def _styled(trace: Trace, theme: str, scale: float) -> Trace:
-    out = {key: value for key, value in trace.items() if key != "name"}
+    out = {key: value for key, value in trace.items() if key not in _FOR_THE_LEGEND}
     if line := trace.get("line"):
         width = line["width"] * scale
         dash = ",".join(f"{length * max(width, 2):g}px" for length in DASHES[line["dash"]])

@@ -8,6 +8,7 @@ import html
 import re
 
 SUB, END = "\ue000", "\ue001"
+_NUMBER = re.compile(r"[-+−]?[\d.]+(e[-+−]?\d+)?%?")
 
 
 def rich(ours: str) -> str:
@@ -29,3 +30,12 @@ def number(value: float, form: str = ".3f") -> str:
     """``value`` with a true minus sign, and without one if it rounds to zero."""
     text = format(value, form)
     return (text.lstrip("-") if float(text.rstrip("%")) == 0 else text).replace("-", "−")
+
+
+def as_cell(text: str) -> str:
+    """For a spreadsheet, which must read a number as one, and run nothing else as a formula."""
+    text = as_plain(text)
+    if _NUMBER.fullmatch(text):
+        return text.replace("−", "-")
+    risky = text.lstrip().startswith(tuple("=+-@")) or text.startswith(tuple("\t\r"))
+    return f"'{text}" if risky else text

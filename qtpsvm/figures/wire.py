@@ -6,34 +6,28 @@ from typing import Any
 
 import numpy as np
 
-Change = tuple[list[str | int], Any]
-"""A path into the description, and what now stands there."""
 
+def changes(old: Any, new: Any) -> Any:
+    """What ``applyChanges`` in ``figure.js`` needs to turn ``old`` into ``new``.
 
-def changes(old: Any, new: Any) -> list[Change]:
-    """What ``applyChanges`` in ``figure.js`` needs to turn ``old`` into ``new``."""
-    found: list[Change] = []
-    _compare(old, new, [], found)
-    return found
-
-
-def _compare(old: Any, new: Any, path: list[str | int], found: list[Change]) -> None:
+    That is ``[value]`` to replace it, or a dict of the changes to its items, empty if it has none.
+    """
     kind = type(new)
     if type(old) is not kind:
-        found.append((path, new))
-    elif kind is dict and old.keys() == new.keys():
-        for key, value in new.items():
-            if old[key] is not value:
-                _compare(old[key], value, [*path, key], found)
+        return [new]
+    if kind is dict and old.keys() == new.keys():
+        items = new.items()
     elif kind is list and len(old) == len(new):
-        for index, value in enumerate(new):
-            if old[index] is not value:
-                _compare(old[index], value, [*path, index], found)
+        items = enumerate(new)
     elif kind is np.ndarray:
-        if old.tobytes() != new.tobytes():
-            found.append((path, new))
-    elif kind is dict or kind is list or old != new:
-        found.append((path, new))
+        return {} if old.tobytes() == new.tobytes() else [new]
+    else:
+        return [new] if kind is dict or kind is list or old != new else {}
+    return {
+        key: inner
+        for key, value in items
+        if old[key] is not value and (inner := changes(old[key], value))
+    }
 
 
 def pack(message: dict[str, Any]) -> str:

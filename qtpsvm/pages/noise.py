@@ -36,6 +36,7 @@ TOOL = Choice(
     "What a click in a panel does. Dragging a point always moves it.",
     "minus",
     options=editing.TOOLS,
+    captioned=False,
     buttons=True,
 )
 SCALE = Choice(

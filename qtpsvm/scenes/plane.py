@@ -49,9 +49,8 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
             marks.dots(*marks.xy(sample.points[rows]), f"{colour}/85", size, symbol, **tags)
         )
     traces.append(marked(sample, sample.spoiled, "ink/45", 12, "circle-open", "flipped"))
-    if sample.edited.any():
-        traces.append(marked(sample, sample.edited, "ink/70", 15, "square-open", "edited"))
-    return traces
+    edited = marked(sample, sample.edited, "ink/70", 15, "square-open", "edited")
+    return [*traces, edited | {"showlegend": bool(sample.edited.any())}]
 
 
 def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:

@@ -137,14 +137,19 @@ def _snippet(results: Results) -> str:
         "",
         f"protocol = {snippets.call('Protocol', **snippets.pick(vars(protocol), names))}",
     ]
+    report = ["print(as_csv(results))"]
+    if {"qtp", "htp"} <= set(protocol.models):
+        report.append('print("QTP - HTP:", results.lead("qtp", "htp"))')
     if UPLOAD not in protocol.sets:
-        return "\n".join([*lines, "print(as_csv(reproduce(protocol)))\n"])
+        return "\n".join([*lines, "results = reproduce(protocol)", *report, ""])
     reading = snippets.call("read_dataset", repr(results.names[UPLOAD]))
     return "\n".join(
         [
             "from qtpsvm import read_dataset",
             *lines,
             f"upload = {reading}  # add any corrections that you made",
-            "print(as_csv(reproduce(protocol, upload)))\n",
+            "results = reproduce(protocol, upload)",
+            *report,
+            "",
         ]
     )

@@ -83,12 +83,20 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
     basins, unfinished = _basins(cells, ends)
     half = 0.94 * slice_.reach / len(cells) ** 0.5
     tiles, stars, boundaries, rows = [], [], [], []
+    labelled: list[Floats] = []
     for rank, (basin, (colour, dash)) in enumerate(zip(basins, LOOKS, strict=False)):
         letter, x = "ABCD"[rank], basin.end.x
         tiles.append(
             marks.area(*_tiles(basin.cells, half), f"{colour}/{62 - 11 * rank}", key=letter)
         )
-        at = marks.xy(slice_.shadow(x))
+        place = slice_.shadow(x)
+        while any(np.hypot(*(place - other)) < 0.16 * slice_.reach for other in labelled):
+            place = place + np.array(
+                [0, 0.06 * slice_.reach]
+            )  # two minima can lie very close together
+        labelled.append(place)
+        at = marks.xy(place)
+        stars.append(marks.line(*marks.xy([slice_.shadow(x), place]), "ink", 2))
         stars.append(marks.dots(*at, "paper", 21, edge=colour, name=f"minimum {letter}"))
         stars.append(marks.words(*at, [letter]))
         line = plane.decision_surface(sample, x).lines([0])

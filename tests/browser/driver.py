@@ -28,11 +28,11 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*FLAGS, *flags])
         yield browser
         browser.close()
 
@@ -140,19 +140,23 @@ class Tab:
     def slider(self, name):
         return self.page.get_by_role("slider", name=name)
 
+    def track(self, name):
+        """A function from a share of a slider's track to its pixel."""
+        self.slider(name).scroll_into_view_if_needed()
+        box = self.slider(name).bounding_box()
+        return lambda share: (
+            box["x"] + 8 + share * (box["width"] - 16),
+            box["y"] + box["height"] / 2,
+        )
+
     def grab(self, name):
-        """Press on a slider's thumb. Returns a function from a share of the track to its pixel."""
-        slider = self.slider(name)
-        slider.scroll_into_view_if_needed()
-        box = slider.bounding_box()
-        share = slider.evaluate("s => (s.value - s.min) / (s.max - s.min)")
-
-        def pixel(share):
-            return box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
-
-        self.page.mouse.move(*pixel(share))
+        """Press on a slider's thumb, and return its track."""
+        track = self.track(name)
+        self.page.mouse.move(
+            *track(self.slider(name).evaluate("s => (s.value - s.min) / (s.max - s.min)"))
+        )
         self.page.mouse.down()
-        return pixel
+        return track
 
     def drag(self, name, share):
         self.page.mouse.move(*self.grab(name)(share), steps=8)

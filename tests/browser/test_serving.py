@@ -60,7 +60,7 @@ def test_a_malformed_request_gets_a_message_and_the_next_one_an_answer(server):
         socket.send(json.dumps({"id": 1, "link": "/nowhere"}))
         assert "There is no figure" in json.loads(socket.recv())["message"]["said"][0]
         socket.send(json.dumps({"id": 2, "link": "/losses"}))
-        assert json.loads(socket.recv())["message"]["changes"][0][1]["figure"]["panels"]
+        assert json.loads(socket.recv())["message"]["changes"][0]["figure"]["panels"]
 
 
 def test_fourclass_by_one_click_after_a_failed_try(new_tab, data_dir, shared_data, tmp_path):

@@ -75,7 +75,7 @@ def check_zip(content, job):
 
 def check_html(content, job):
     data = re.search(rb'id="data">(.*?)</script>', content)[1]
-    [([], first)] = json.loads(data)["message"]["changes"][0]
+    [first] = json.loads(data)["message"]["changes"][0]
     assert [p["key"] for p in first["figure"]["panels"]] == [p.key for p in job.figure.panels]
     assert not re.search(rb"<(script|link)[^>]* (src|href)=", content[: content.index(data)])
 

@@ -14,9 +14,11 @@ export function el(tag, attributes = {}, ...children) {
 
 /** The message inside the JSON of `wire.pack`, with its arrays in place. */
 export function unpack({ arrays, message }) {
-  const decoded = arrays.map(
-    (text) => new Float32Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer),
-  )
+  const decoded = arrays.map(atob).map((text) => {
+    const bytes = new Uint8Array(text.length)
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i)
+    return new Float32Array(bytes.buffer)
+  })
   const restore = (value) => {
     if (value === null || typeof value !== "object") return value
     if ("$" in value) return decoded[value.$]
@@ -28,13 +30,12 @@ export function unpack({ arrays, message }) {
 
 /** Apply `wire.changes` without touching `root`. What did not change keeps its identity. */
 export function applyChanges(root, changes) {
-  const put = (node, path, depth, value) => {
-    if (depth === path.length) return value
-    const copy = Array.isArray(node) ? [...node] : { ...node }
-    copy[path[depth]] = put(node[path[depth]], path, depth + 1, value)
-    return copy
-  }
-  return changes.reduce((node, [path, value]) => put(node, path, 0, value), root)
+  if (Array.isArray(changes)) return changes[0]
+  const keys = Object.keys(changes)
+  if (!keys.length) return root
+  const copy = Array.isArray(root) ? [...root] : { ...root }
+  for (const key of keys) copy[key] = applyChanges(root[key], changes[key])
+  return copy
 }
 
 /** Show the `data-tip` of whatever inside `root` is pointed at, touched or focused. */
@@ -138,7 +139,9 @@ class PanelView {
     this.frame = el("div", { class: "qt-frame", role: "img" }, this.plot)
     this.node = el("div", { class: "qt-panel", style: `grid-area:p-${key}` }, this.title, this.frame)
     this.observer = new ResizeObserver(([{ contentRect }]) => {
-      this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) }
+      const [width, height] = [contentRect.width, contentRect.height].map(Math.floor)
+      if (width === this.size?.width && height === this.size.height) return
+      this.size = { width, height }
       if (this.panel) this.paint(this.panel, this.held)
     })
     this.observer.observe(this.frame)

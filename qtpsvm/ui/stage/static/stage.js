@@ -120,7 +120,7 @@ class Stage {
   hold(drag) {
     this.held = Boolean(drag)
     // A note that comes or goes must not resize the plot under the hand.
-    this.foot.style.height = drag ? `${this.foot.offsetHeight}px` : ""
+    this.foot.style.height = drag ? `${this.foot.getBoundingClientRect().height}px` : ""
     this.paintSoon()
   }
 
