@@ -8,8 +8,8 @@ from qtpsvm.controls import Choice, Coded, Number, Switch, Values
 from qtpsvm.data import catalogue, edits
 from qtpsvm.data.features import BOUNDARIES
 from qtpsvm.data.generators import GENERATORS
-from qtpsvm.data.noise import NOISES
 from qtpsvm.data.lookup import UPLOAD, source
+from qtpsvm.data.noise import NOISES
 from qtpsvm.models import DEFAULTS
 
 # The loss

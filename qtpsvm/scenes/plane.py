@@ -76,10 +76,8 @@ def regions(surface: Contours) -> list[Trace]:
 
 @cached(megabytes=30, key=by_sample)
 def _backdrop(sample: Sample) -> tuple[Floats, Floats]:
-    if sample.X is sample.points:  # a plane needs only its corners
-        where = grid(-30, 30, -30, 30, 2)
-    else:
-        where = grid(*sample.box, 64)
+    straight = sample.X is sample.points  # a plane needs only its corners
+    where = grid(-30, 30, -30, 30, 2) if straight else grid(*sample.box, 64)
     return where, sample.features(where)
 
 

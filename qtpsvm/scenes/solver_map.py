@@ -82,7 +82,7 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
     sample, slice_ = study.sample, study.plane
     basins, unfinished = _basins(cells, ends)
     half = 0.94 * slice_.reach / len(cells) ** 0.5
-    tiles, stars, boundaries, rows = [], [], [], []
+    tiles, leaders, stars, boundaries, rows = [], [], [], [], []
     labelled: list[Floats] = []
     for rank, (basin, (colour, dash)) in enumerate(zip(basins, LOOKS, strict=False)):
         letter, x = "ABCD"[rank], basin.end.x
@@ -96,7 +96,7 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
             )  # two minima can lie very close together
         labelled.append(place)
         at = marks.xy(place)
-        stars.append(marks.line(*marks.xy([slice_.shadow(x), place]), "ink", 2))
+        leaders.append([slice_.shadow(x), place])
         stars.append(marks.dots(*at, "paper", 21, edge=colour, name=f"minimum {letter}"))
         stars.append(marks.words(*at, [letter]))
         line = plane.decision_surface(sample, x).lines([0])
@@ -110,6 +110,7 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
                 f"{len(basin.cells) / len(ends):.0%}",
             ]
         )
+    stars.insert(0, marks.line(*marks.pieces(leaders), "ink", 2))
     others = [cell for basin in basins[len(LOOKS) :] for cell in basin.cells]
     if others:
         tiles.append(marks.area(*_tiles(others, half), "grey/30", name="higher minima", key="rest"))
