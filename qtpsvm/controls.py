@@ -1,12 +1,19 @@
 """Kinds of setting. Each reads and writes its text in a link, and describes its own control."""
 
 import math
+import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 Values = Mapping[str, Any]
 """Settings by name, checked and typed. ``values["upload"]`` is the user's data set, or None."""
+
+
+def overridden(values: Values, **changes: Any) -> Values:
+    """``values`` with a few changed, for a scene that asks “what if?”."""
+    return ChainMap(changes, cast(dict[str, Any], values))
 
 
 class Unusable(ValueError):
@@ -72,6 +79,8 @@ class Number(Setting):
 
     def read(self, text: str, values: Values) -> float:
         typed = text.strip().replace("−", "-")
+        if not re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):  # 1,000 could mean two things
+            typed = typed.replace(",", ".")
         try:
             value = float(typed[:-1]) / 100 if typed.endswith("%") else float(typed)
         except ValueError:

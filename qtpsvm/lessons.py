@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from qtpsvm.controls import Number, Switch
 
@@ -21,7 +22,15 @@ class Lesson:
     attempt: str
     explain: str
     claims: list[dict[str, Any]]
+    outcome: str = ""
     plays: bool = False
+
+    @property
+    def answered(self) -> str:
+        """The link to the picture that the explanation is about."""
+        path, _, query = self.link.partition("?")
+        parameters = dict(parse_qsl(f"{query}&{self.outcome}", keep_blank_values=True))
+        return f"{path}?{urlencode({k: v for k, v in parameters.items() if v}, safe=',')}"
 
     @property
     def address(self) -> str:

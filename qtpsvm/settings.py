@@ -140,6 +140,11 @@ def _data_options(values: Values) -> dict[str, str]:
     }
 
 
+def own_or(usual: str, values: Values) -> str:
+    """A page opens on the user's upload, except in a lesson, whose words are about other data."""
+    return UPLOAD if values["upload"] and not values["lesson"] else usual
+
+
 def _why_absent(key: str) -> str | None:
     if key == UPLOAD:
         return "stands for an uploaded file, which does not travel in a link"
@@ -166,7 +171,7 @@ DATA = Choice(
     "data",
     "Data set",
     "The points to classify. Features are standardised on the clean training part.",
-    lambda v: "fourclass" if catalogue.available("fourclass") else "overlap",
+    lambda v: own_or("fourclass" if catalogue.available("fourclass") else "overlap", v),
     options=_data_options,
     absent=_why_absent,
     carry=True,

@@ -168,7 +168,7 @@ def _two_dimensions(
     train_X, test_X = standardise(data.X[train], data.X[test])
     with np.errstate(invalid="ignore"):  # its share of the variance is 0/0 for constant columns
         axes = PCA(2, random_state=0).fit(train_X).components_.T
-    return train_X @ axes, test_X @ axes, ("principal component 1", "principal component 2")
+    return train_X @ axes, test_X @ axes, ("PCA axis 1", "PCA axis 2")
 
 
 def _square(points: Floats) -> Box:

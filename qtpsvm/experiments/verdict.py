@@ -146,6 +146,8 @@ def _leads(results: Results) -> Iterator[Finding]:
         evidence = f"{signed(lead)} points"
         if rival == "htp" and (printed := results.published_pairs("accuracy")):
             evidence += f" (paper {number(fmean(qtp - htp for qtp, htp in printed), '+.1f')})"
+        if 0 < lead.low < 0.2 * lead.mean:
+            evidence += ", so only just"
         evidence += f"; clearly in {sum(cell.low > 0 for cell in cells)} of {len(cells)} rows"
         yield Finding(
             f"{model}_{rival}",

@@ -70,20 +70,26 @@ def lecture(
     texts: Mapping[str, str], app: str = "", remarks: list[str] | None = None
 ) -> Work[bytes]:
     own = {name: texts[name] for name in ("caption", "frames") if name in texts}
-    slides = [_lesson_slide(lesson, own) for lesson in LESSONS]
+    slides = [slide for lesson in LESSONS for slide in _lesson_slides(lesson, own)]
     return deck(slides, texts, app, remarks, "Robust losses for support vector machines")
 
 
-def _lesson_slide(lesson: Lesson, options: Mapping[str, str]) -> Slide:
-    player = open_link(lesson.link).scene.player
-    if player and lesson.plays:  # otherwise it is about one frame
-        options = {**options, "sweep": player.name}
-    notes = [
-        f"{lesson.scene} (About {lesson.minutes} min.)",
-        f"Try: {lesson.attempt}",
-        f"Explain: {lesson.explain}",
+def _lesson_slides(lesson: Lesson, options: Mapping[str, str]) -> list[Slide]:
+    """The question, and then the outcome, each laid out as in presenter mode."""
+    before, after = (
+        open_link(link).changed({"present": "1"}) for link in (lesson.address, lesson.answered)
+    )
+    asking = [f"{lesson.scene} (About {lesson.minutes} min.)", f"Try: {lesson.attempt}"]
+    telling = [f"Explain: {lesson.explain}"]
+    question = f"Predict: {lesson.predict}"
+    if lesson.answered.rstrip("?") == lesson.link:  # the one picture serves for both
+        return [Slide(lesson.title, before.link, options, None, question, [*asking, *telling])]
+    player = after.scene.player
+    moving = {**options, "sweep": player.name} if player and lesson.plays else options
+    return [
+        Slide(lesson.title, before.link, options, None, question, asking),
+        Slide(lesson.title, after.link, moving, None, "What happens", telling),
     ]
-    return Slide(lesson.title, lesson.address, options, None, f"Predict: {lesson.predict}", notes)
 
 
 def _add(show: Slideshow, job: Job, slide: Slide) -> Work[None]:

@@ -77,7 +77,7 @@ DECOYS = replace(
     high=20,
 )
 
-SOURCE = (replace(settings.DATA, default="overlap"), *settings.SOURCE[1:])
+SOURCE = (replace(settings.DATA, default=partial(settings.own_or, "overlap")), *settings.SOURCE[1:])
 KIND = replace(settings.KIND, default="cluster")
 LOSS = tuple(
     replace(s, shown=partial(_shapes_a_loss, s.name))

@@ -34,7 +34,7 @@ SETS = Choices(
     "sets",
     "Data sets",
     "The paper's eleven, by its names for them, and your own.",
-    lambda v: (UPLOAD,) if v["upload"] else protocol.SETS,
+    lambda v: (UPLOAD,) if v["upload"] and not v["lesson"] else protocol.SETS,
     options=_set_options,
     absent=DATA.absent,
 )

@@ -15,7 +15,7 @@ from qtpsvm.losses import Loss
 from qtpsvm.models import MODELS
 from qtpsvm.scenes.scene import Gesture
 
-FAR = 100.0
+FAR = 1000.0
 """Bands and guide lines run to ±FAR, so that they fill any view."""
 
 _ALONG_A_BEND = np.linspace(0, 1, 10)[1:-1]

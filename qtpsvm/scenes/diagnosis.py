@@ -45,6 +45,6 @@ def failure(problem: Problem, result: Result, values: Values, who: str = "The ru
         right = np.mean((problem.A[0] @ result.x * y[0] > 0) == (y > 0))
         text = (
             f"{who} gives every point the {'majority' if right >= 0.5 else 'minority'} class: "
-            "at this minimum, giving up on the other class costs less than the weights to fit it."
+            "no small change of the weights gains as much as it costs."
         )
     return Note(text, warning=True, actions=remedies)

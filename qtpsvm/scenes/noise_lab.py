@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from qtpsvm.arrays import Floats
-from qtpsvm.controls import Values
+from qtpsvm.controls import Values, overridden
 from qtpsvm.data.sample import Sample
 from qtpsvm.figures import marks
-from qtpsvm.figures.model import Axis, Figure, Note, Panel
+from qtpsvm.figures.model import Action, Axis, Figure, Note, Panel
 from qtpsvm.losses import Loss
 from qtpsvm.models import MODELS
 from qtpsvm.problem import Problem
@@ -109,11 +109,14 @@ def draw(values: Values) -> Figure:
             f"{e.key}_spoiled_pull": float(spoiled.mean()),
             f"{e.key}_wobble": e.wobble,
         }
+    rows = [[_boundary(entry) for entry in entries]]
+    if not values["present"]:
+        rows.append([_pull(entry) for entry in entries])
     return Figure(
         f"Label noise on {sample.name}",
-        [*map(_boundary, entries), *map(_pull, entries)],
-        grid=[list(keys), [f"{key}pull" for key in keys]],
-        heights=(2.9, 1),
+        [panel for row in rows for panel in row],
+        grid=[[panel.key for panel in row] for row in rows],
+        heights=(2.9, 1)[: len(rows)],
         notes=[*_notes(entries), *scale_note(values), *plane.data_notes(sample, values)],
         actions=editing.actions(values),
         downloads=[editing.download(sample)],
@@ -170,7 +173,7 @@ def _pull(entry: Entry) -> Panel:
             u[spoiled], len(u), PULL_AXIS, entry.pull, "ink", "circle-open", name="spoiled"
         ),
     ]
-    y = Axis("pull |ℓ′|", (-0.3, 1.3), ticks={0: "0", 1: "1"})
+    y = Axis("pull / max", (-0.3, 1.3), ticks={0: "0", 1: "1"})
     alt = f"How hard each point pulls under the {curves.short_name(entry.key)} loss, by its margin."
     return Panel(f"{entry.key}pull", "", PULL_AXIS, y, traces, alt)
 
@@ -185,7 +188,7 @@ def _notes(entries: list[Entry]) -> list[Note]:
             return [failed]
     for entry in entries[::-1]:
         if entry.broken and entry.problem.loss.bounded:
-            return [Note(_why_broken(entry), warning=True)]
+            return [_why_broken(entry)]
     text = "A marker's size is its pull. "
     dragged = [curves.short_name(e.key) for e in entries if e.broken]
     if entries[0].redraws:
@@ -197,18 +200,39 @@ def _notes(entries: list[Entry]) -> list[Note]:
     return [Note(text + "Drag any point, or click to add one.")]
 
 
-def _why_broken(entry: Entry) -> str:
-    text = f"{curves.short_name(entry.key)} has broken too. "
+def _why_broken(entry: Entry) -> Note:
+    """Each cause is tried out on the data, not assumed."""
+    name, sample, problem = curves.short_name(entry.key), entry.sample, entry.problem
+
+    def because(cause: str, *actions: Action) -> Note:
+        return Note(f"{name[0].upper()}{name[1:]} has broken too. {cause}", True, actions)
+
+    def recovers(x: Floats) -> bool:
+        return (sample.accuracy(x) or 0) > (entry.accuracy or 0) + BROKEN
+
     if entry.ghost is None or entry.values["boundary"] == "rbf":  # its features have changed
-        return text + "Truncation caps each point's cost, and enough spoiled points still add up."
-    honest = train(entry.problem, MODELS[entry.key].solver, start=entry.ghost)
-    recovers = (entry.sample.accuracy(honest.x) or 0) > (entry.accuracy or 0) + BROKEN
-    if recovers and honest.F < entry.result.F:
-        return text + (
+        return because("Truncation caps each point's cost, and enough spoiled points still add up.")
+    if problem.loss.steepest < 0.1 and entry.values["scale"] == "defined":
+        evened = overridden(entry.values, scale="equal")
+        if recovers(fit(sample, entry.key, evened).x):
+            return because(
+                f"Its loss is only {problem.loss.steepest:.2g} times as tall, so the penalty keeps "
+                "the margins too small for any point to be given up on.",
+                Action("Compare at equal scale", {"scale": "equal"}),
+            )
+    wrong = (problem.A @ entry.ghost)[sample.spoiled | sample.edited]
+    if len(wrong) and entry.pull(wrong).mean() > 0.5:
+        return because(
+            "Even from the good boundary the spoiled points are short of the plateau, so they "
+            "pull much as they do on the hinge. A smaller θ₁ gives up on them sooner."
+        )
+    honest = train(problem, MODELS[entry.key].solver, start=entry.ghost)
+    if recovers(honest.x) and honest.F < entry.result.F:
+        return because(
             f"The good boundary still has the lower F ({honest.F:.3g} against {entry.result.F:.3g}), "
             "but from zero the spoiled points pull too, and steer the solver to a local minimum."
         )
-    return text + (
-        "Each spoiled point's cost is capped, but there are now so many that fitting them, "
-        "and giving up on honest points, has the lower F."
+    return because(
+        "Each spoiled point's cost is capped, but together they now outweigh the honest points "
+        "that this boundary gets wrong, and it has the lower F."
     )

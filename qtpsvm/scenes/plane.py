@@ -55,8 +55,9 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
 
 def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:
     rows = sample.drawn[which[sample.drawn]]
+    edge, key = "paper/70" if symbol == "x" else None, name.split()[0]
     return marks.dots(
-        *marks.xy(sample.points[rows]), colour, size, symbol, name=name, key=name.split()[0]
+        *marks.xy(sample.points[rows]), colour, size, symbol, edge, name=name, key=key
     )
 
 

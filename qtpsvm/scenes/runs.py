@@ -35,6 +35,7 @@ class Ground:
 
     plane: Slice
     guess: Floats
+    usual_F: float  # where training from zero ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +97,13 @@ class Study:
         if run.fixed and run.result.reason != "converged":
             return [_bad_step(run, run.fixed, self.values["rule"])]
         note = diagnosis.failure(problem, run.result, self.values)
-        if note and run.result.reason == "converged" and self.values["start"] != "convex":
-            note = note._replace(actions=[*note.actions, _FROM_CONVEX])
+        usual = _ground(*self.key).usual_F
+        if note and run.result.reason == "converged" and usual < run.result.F - 1e-6:
+            text = (
+                f"{note.text} It is only a local minimum: another start reaches F = {usual:#.5g}."
+            )
+            usual_start = Action("Go back to the usual start", {"start": None})
+            note = Note(text, True, [_FROM_CONVEX if self.start == "guess" else usual_start])
         if not note and run.fixed and run.objectives.max() > 1.5 * run.objectives[0]:
             text = (
                 f"L = {run.fixed.L:.2g} is too small to be safe: F shot up to "
@@ -182,7 +188,7 @@ def _ground(sample: Sample, loss: Loss, penalty: Penalty) -> Ground:
         q, r = np.linalg.qr(spanning)
         basis = (q * np.where(np.diag(r) < 0, -1, 1)).T[:2]
     farthest = max(np.abs(basis @ w).max(), np.abs(basis @ guess[:-1]).max())
-    return Ground(Slice(basis, landscape.round_up(max(1.5, 1.3 * farthest))), guess)
+    return Ground(Slice(basis, landscape.round_up(max(1.5, 1.3 * farthest))), guess, usual.F)
 
 
 def _turned_guess(problem: Problem, usual: Result, w: Floats) -> Floats:

@@ -16,6 +16,7 @@ from qtpsvm.scenes.runs import Study
 from qtpsvm.scenes.scene import Gesture
 
 SMALLEST_GAP = 1e-13
+_AHEAD = {"legendgroup": "ahead"}  # what is still to come, which a lesson hides
 
 
 def draw(values: Values) -> Figure:
@@ -29,14 +30,15 @@ def draw(values: Values) -> Figure:
     given_up = u <= study.problem.loss.plateaus[0]
     train, test = share_right(sample.X, sample.y, x), sample.accuracy(x)
 
+    beside = "path" if values["present"] else "margins"  # a projector has width to spare
     offer = plane.fourclass_offer()
     notes = study.notes() or [_outcome(study, bool(offer))]
     return Figure(
         f"BAPGs on {sample.name}",
         [_data(sample, x, given_up), _path(study, k), _convergence(study, k), _margins(study, u)],
-        grid=[["data", "path", "convergence"], ["data", "margins", "margins"]],
-        widths=(1.62, 1, 0.95),
-        heights=(1.55, 1),
+        grid=[["data", "path", "convergence"], ["data", beside, "margins"]],
+        widths=(1.15, 1.1, 1) if values["present"] else (1.62, 1, 0.95),
+        heights=(1.2, 1) if values["present"] else (1.55, 1),
         readouts=[
             Readout("k", f"{k}/{last}", "The iteration on show, and the last one."),
             Readout("F", f"{run.objectives[k]:#.5g}", "The objective: mean loss plus penalty."),
@@ -89,7 +91,7 @@ def _data(sample: Sample, x: Floats, given_up: np.ndarray) -> Panel:
     traces = [
         *plane.regions(surface),
         *plane.points(sample),
-        plane.marked(sample, given_up, "ink/75", 5, "x", "given up on"),
+        plane.marked(sample, given_up, "ink", 8, "x", "given up on"),
         marks.line(*surface.lines([-1, 1]), "blue", 1.5, "dash", name="margins", key="margins"),
         curves.model_line("qtp", *surface.lines([0]), name="boundary", key="boundary"),
     ]
@@ -102,7 +104,7 @@ def _path(study: Study, k: int) -> Panel:
     path = slice_.shadow(run.path).clip(-1e4, 1e4)
     traces = [
         *study.contours(b),
-        marks.line(*marks.xy(path), "blue/25", 1.5, name="whole path"),
+        marks.line(*marks.xy(path), "blue/25", 1.5, name="whole path") | _AHEAD,
         marks.line(*marks.xy(path[: k + 1]), "blue", 2.5, name="path so far"),
         marks.dots(*marks.xy(path[0]), "ink", 20, "diamond", edge="paper", name="start", grip="xy"),
         marks.dots(*marks.xy(path[k]), "blue", 11, edge="paper", name="iterate"),
@@ -116,7 +118,7 @@ def _convergence(study: Study, k: int) -> Panel:
     F = study.run.objectives
     gaps, ks = np.maximum(F - F.min(), SMALLEST_GAP), np.arange(len(F))
     traces = [
-        marks.line(ks, gaps, "blue/25", 1.5, name="F above its best"),
+        marks.line(ks, gaps, "blue/25", 1.5, name="F above its best") | _AHEAD,
         marks.line(ks[: k + 1], gaps[: k + 1], "blue", 2.5),
         marks.dots([k], [gaps[k]], "blue", 11, edge="paper"),
     ]

@@ -135,12 +135,18 @@ def _close_up(study: Study, k: int, line: int) -> Panel:
     half = 0.72 * max(float(np.ptp(everything, axis=0).max()), span)
     box = (centre[0] - half, centre[0] + half, centre[1] - half, centre[1] + half)
 
-    def point(at: Floats, symbol: str, label: str, where: str, old: bool = False) -> list[Trace]:
+    # x, y and z lie on a line. Their labels go to different sides of it, away from the arrows.
+    along = z - x if (z - x).any() else z1 - x
+    along = along / max(float(np.hypot(*along)), 1e-300)
+    aside = np.array([-along[1], along[0]])
+    aside *= -1 if aside @ (z1 - z) > 0 else 1
+
+    def point(at: Floats, symbol: str, label: str, away: Floats, old: bool = False) -> list[Trace]:
         colour, shape = COLOURS[symbol], {"x": "circle", "y": "square", "z": "diamond"}[symbol]
-        gap = 0.03 * half * np.array([1 if "right" in where else -1, 1 if "top" in where else -1])
+        place = at + 0.15 * half * away / max(float(np.hypot(*away)), 1e-300)
         return [
             marks.dots(*marks.xy(at), colour, 13, shape + "-open" * old, name=label),
-            marks.words(*marks.xy(at + gap), [label], colour, where, 17),
+            marks.words(*marks.xy(place), [label], colour, size=17),
         ]
 
     traces = [
@@ -154,12 +160,14 @@ def _close_up(study: Study, k: int, line: int) -> Panel:
         ]
     if line >= 2:
         traces.append(marks.arrow(z, z1, COLOURS["z"], 0.07 * half))
-        traces += point(z1, "z", "zᵏ⁺¹", "top right")
+        traces += point(z1, "z", "zᵏ⁺¹", z1 - z + 0.1 * half * aside)
     if line >= 3:
         traces.append(marks.line(*marks.xy([x, z1]), "blue/70", 1.5, "dash"))
-        traces += point(x1, "x", "xᵏ⁺¹", "bottom right")
-    traces += point(z, "z", "zᵏ", "top right", line >= 2) + point(y, "y", "yᵏ", "top left")
-    traces += point(x, "x", "xᵏ", "bottom left", line >= 3)
+        traces += point(x1, "x", "xᵏ⁺¹", -aside)
+    traces += point(z, "z", "zᵏ", aside + 0.7 * along, line >= 2) + point(
+        y, "y", "yᵏ", aside - 0.5 * along
+    )
+    traces += point(x, "x", "xᵏ", -along - 0.4 * aside, line >= 3)
 
     across, up = (f"{name}, from xᵏ" for name in slice_.names)
     alt = f"x, y and z at iteration {k}, up to the line “{list(LINES)[line]}”."

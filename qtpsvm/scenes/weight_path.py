@@ -1,6 +1,5 @@
 """The weights along a path of λ₁: the useless ones reach exactly zero first."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from qtpsvm.arrays import Floats
 from qtpsvm.cache import cached
-from qtpsvm.controls import Values
+from qtpsvm.controls import Values, overridden
 from qtpsvm.data.sample import Sample
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import Axis, Figure, Note, Panel
@@ -34,7 +33,7 @@ def draw(values: Values) -> Figure | Iterator[Figure]:
 
     def weights(job: tuple[float, str]) -> Floats:
         lambda1, model = job[0], MODELS[job[1]]
-        penalty = penalty_of(job[1], ChainMap({"lambda1": lambda1}, values))  # type: ignore[arg-type]
+        penalty = penalty_of(job[1], overridden(values, lambda1=lambda1))
         return _weights(sample, values["decoys"], model.solver, model.loss(values), penalty)
 
     return growing(jobs, weights, partial(_figure, values, sample))

@@ -44,8 +44,6 @@ def _upload() -> None:
 
 
 def _staged(page: Page) -> None:
-    moved = stage(page.path)
-    if moved in all_pages():
-        st.switch_page(_pages()[moved])
+    stage(page.path)
     with st.expander("The details"):
         st.markdown(page.details)

@@ -40,12 +40,24 @@ def test_a_clicker_gives_the_whole_lecture(tab):
     tab.settle().click("Present")
     for lesson in LESSONS:
         tab.page.wait_for_url(f"**/{open_link(lesson.link).page.path}?*lesson={lesson.number}*")
+        tab.page.get_by_text(lesson.predict).wait_for()
         assert lesson.predict in tab.settle().text and lesson.explain not in tab.text
         assert tab.query["present"] == "1"
         tab.page.keyboard.press("PageDown")
         assert lesson.explain in tab.settle().text
         tab.page.keyboard.press("PageDown")
     assert "lesson" not in tab.settle().query
+
+
+def test_back_retraces_the_lecture_and_reset_returns_to_the_step(tab):
+    tab.open(LESSONS[1].address).click("Explain").button("Next").click()
+    tab.page.get_by_text(LESSONS[2].predict).wait_for()
+    assert tab.settle().drag("Label noise", 0.5).click("Reset").query["noise"] == "0"
+    assert "84.1% right" in tab.click("Explain").text
+    for words in (LESSONS[2].predict, LESSONS[1].explain, LESSONS[1].predict):
+        tab.page.go_back()
+        tab.page.get_by_text(words).wait_for()
+    assert tab.settle().query["lesson"] == "2"
 
 
 def test_presenter_mode_enlarges_the_plot_and_takes_the_keys(tab):
@@ -136,8 +148,8 @@ def test_an_upload_reaches_every_page_of_its_owner_and_nobody_else(new_tab, tmp_
     owner.page.goto(f"{owner.url}/data")
     owner.page.locator("input[type=file]").set_input_files(tmp_path / "private.csv")
     owner.button("Use this data").click()
-    owner.page.locator('[data-testid="stMain"] a[href*="noise"]').click()
-    assert "<b>secret" in owner.settle().page.locator(".qt-stage").text_content()
+    owner.page.locator('[data-testid="stMain"] a[href*="noise"]').wait_for()
+    assert "<b>secret" in owner.turn_to("Noise lab").page.locator(".qt-stage").text_content()
     assert "class <i>no" in owner.turn_to("BAPGs").text
     assert "does not travel" in owner.click("Copy link").text
 

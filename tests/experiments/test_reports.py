@@ -100,7 +100,7 @@ def test_the_csv_has_the_published_columns():
     ]
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", '\t=A1,"x"\r\ny'])
+@pytest.mark.parametrize("name", ["=1+1", "+A1", "-1+A1", "@SUM(A1)", '\t=A1,"x"\r\ny'])
 def test_a_name_is_never_a_spreadsheet_formula(name):
     _, row = csv.reader(as_csv(named(name)).splitlines())
     assert row[0] == "'" + " ".join(name.split())

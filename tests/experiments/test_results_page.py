@@ -77,7 +77,9 @@ def test_the_dots_the_facts_and_the_download_agree():
 def test_the_snippet_prints_the_download(capsys):
     figure = open_link(SMALL).figure()
     exec(figure.snippet(), {})
-    assert capsys.readouterr().out.strip() == figure.downloads[0].make().decode().strip()
+    table, lead = capsys.readouterr().out.split("QTP - HTP:")
+    assert table.strip() == figure.downloads[0].make().decode().strip()
+    assert repr(figure.facts["lead"]) in lead
 
 
 def test_a_missing_set_has_a_row_that_says_so_and_a_download():

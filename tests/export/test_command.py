@@ -98,11 +98,14 @@ def test_names_tell_what_is_unusual():
 def test_the_lecture_asks_on_the_slides_and_explains_in_the_notes(tmp_path):
     out = tmp_path / "lecture.pptx"
     assert run("lecture", out, "--frames", "2") == 0
-    for lesson, slide in zip(LESSONS, Presentation(out).slides, strict=True):
-        title, question, picture = slide.shapes
-        notes = slide.notes_slide.notes_text_frame.text
+    slides = list(Presentation(out).slides)
+    for lesson in LESSONS:
+        own = [slide for slide in slides if slide.shapes.title.text == lesson.title]
+        title, question, picture = own[0].shapes
+        notes, last_notes = (own[i].notes_slide.notes_text_frame.text for i in (0, -1))
+        assert len(own) == (1 if lesson.answered.rstrip("?") == lesson.link else 2)
         assert (title.text, question.text) == (lesson.title, f"Predict: {lesson.predict}")
-        assert lesson.explain in notes and f"lesson={lesson.number}" in notes
+        assert lesson.explain in last_notes and f"lesson={lesson.number}" in notes
         assert question.top + question.height <= picture.top
 
 

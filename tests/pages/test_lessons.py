@@ -32,6 +32,16 @@ def test_every_claim_holds(lesson, downloaded, request):
 
 
 @every_lesson
+def test_explain_shows_a_picture_that_a_claim_is_about(lesson):
+    shown = open_link(lesson.answered)
+    claimed = (
+        open_link(lesson.link).changed(dict(parse_qsl(c.get("set", "")))) for c in lesson.claims
+    )
+    same = [view for view in claimed if view.link == shown.link]
+    assert shown.problems == [] and (same or shown.scene.player.name in lesson.outcome)
+
+
+@every_lesson
 def test_no_number_in_an_explanation_goes_unchecked(lesson):
     def numbers(text):
         return {float(n) for n in re.findall(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?", text)}

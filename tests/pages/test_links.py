@@ -98,6 +98,11 @@ def test_a_mistyped_value_changes_nothing():
         interpret({"link": "/losses?tau=0.2", "set": {"tau": "half"}, "typed": True})
 
 
+def test_a_decimal_comma_is_read_unless_it_could_mark_thousands():
+    assert open_link("/bapgs?tau=0,3").values["tau"] == 0.3
+    assert "not a number" in open_link("/bapgs?L=1,000").problems[0]
+
+
 def test_a_log_sliders_first_notch_is_zero():
     values = [view.values["lambda1"] for view in open_link("/bapgs").sweep("lambda1", 200)]
     assert values[:2] == [0, 1e-6] and values[-1] == 1 and values == sorted(values)

@@ -172,6 +172,7 @@ def test_fourclass_turns_and_has_three_minima(real_data):
         ("data=moons&boundary=rbf&lambda1=0&lambda2=0&lambda3=0", "iteration cap"),
         ("rule=fixed&L=10000", "crawling"),
         ("rule=fixed&L=1e-6&lambda2=1e-5&lambda3=1e-5", "too small"),
+        ("data=moons&start=own&w1=-0.5&w2=1.3", "only a local minimum"),
         ("data=empty", "no points"),
     ],
 )
@@ -212,7 +213,10 @@ def test_the_lab_draws_the_estimators_boundary():
 
 def test_the_lab_says_why_the_truncated_losses_break():
     assert "local minimum" in warnings_at("/noise?noise=0.15")
-    assert "has the lower F" in warnings_at("/noise?noise=0.35")
+    assert "outweigh the honest points" in warnings_at("/noise?noise=0.35")
+    assert "short of the plateau" in warnings_at("/noise?theta1=10")
+    assert "times as tall" in warnings_at("/noise?delta=0.05")
+    assert warnings_at("/noise?delta=0.05&scale=equal") == ""
 
 
 def test_confusion_counts_and_auc_match_scikit_learn():

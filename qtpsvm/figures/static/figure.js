@@ -199,8 +199,9 @@ export class FigureView {
     this.formula = el("div", { class: "qt-formula", style: "grid-area:p-formula", ...scrolling("Formula") })
     this.table = el("div", { class: "qt-table", style: "grid-area:p-table", ...scrolling("Table") })
     this.grid = el("div", { class: "qt-grid", ...scrolling("Figure") })
+    this.pager = el("div", { class: "qt-pager" })
     const head = el("div", { class: "qt-figure-head" }, this.readouts, this.legend)
-    this.node = el("div", { class: "qt-figure" }, head, this.grid)
+    this.node = el("div", { class: "qt-figure" }, head, this.grid, this.pager)
   }
 
   paint(figure, held = false) {
@@ -212,6 +213,9 @@ export class FigureView {
     if (figure.legend !== before.legend) this.legend.replaceChildren(...figure.legend.map((e) => this.entry(e)))
     patch(this.readouts, before.readouts, figure.readouts, readout)
     patch(this.formula, before.formula, figure.formula, formulaLine)
+    const lit = figure.formula.findIndex((line) => line[3])
+    if (lit >= 0 && lit !== this.lit) reveal(this.formula, this.formula.children[lit])
+    this.lit = lit
     if (figure.table !== before.table) this.tabulate(before.table, figure.table)
     for (const panel of figure.panels) this.panels.get(panel.key).label(panel)
     for (const panel of figure.panels) this.panels.get(panel.key).paint(panel, held)
@@ -229,6 +233,9 @@ export class FigureView {
     const extras = ["formula", "table"].filter((name) => rows.flat().includes(name))
     const nodes = [...keys.map((key) => this.panels.get(key).node), ...extras.map((name) => this[name])]
     this.grid.replaceChildren(...nodes)
+    const turn = (node) => this.grid.scrollBy({ left: node.getBoundingClientRect().left - this.grid.getBoundingClientRect().left, behavior: "smooth" })
+    const button = (node, i) => el("button", { type: "button", "aria-label": `Panel ${i + 1}`, onclick: () => turn(node) }, String(i + 1))
+    this.pager.replaceChildren(...(nodes.length > 1 ? ["Swipe for more:", ...nodes.map(button)] : []))
     const tracks = (shares) => shares.map((share) => (share ? `minmax(0,${100 * share}fr)` : "auto")).join(" ")
     const areas = rows.map((row) => `"${row.map((key) => `p-${key}`).join(" ")}"`).join(" ")
     this.grid.style.gridTemplateAreas = areas
@@ -259,6 +266,12 @@ export function patch(parent, before = [], after, build) {
   if (before === after) return
   if (before.length !== after.length) return parent.replaceChildren(...after.map(build))
   after.forEach((item, i) => item !== before[i] && parent.children[i].replaceWith(build(item)))
+}
+
+/** Scroll `box`, and nothing around it, as little as shows `line`. */
+function reveal(box, line) {
+  const [outer, inner] = [box, line].map((node) => node.getBoundingClientRect())
+  box.scrollTop += Math.max(0, inner.bottom - outer.bottom) + Math.min(0, inner.top - outer.top)
 }
 
 function readout([label, value, help, colour]) {

@@ -15,10 +15,9 @@ export default function (component) {
 """
 
 
-def stage(path: str) -> str | None:
-    """Show the page ``path``. Returns another page's path once the stage has moved on to it."""
-    moved: str | None = _mount("stage", path, path=path, token=uploads.token()).moved
-    return moved
+def stage(path: str) -> None:
+    """Show the page ``path``."""
+    _mount("stage", path, path=path, token=uploads.token())
 
 
 def teaser(link: str, slider: str) -> None:
@@ -26,7 +25,7 @@ def teaser(link: str, slider: str) -> None:
     _mount("teaser", "start", link=link, slider=slider)
 
 
-def _mount(script: str, key: str, **data: Any) -> Any:
+def _mount(script: str, key: str, **data: Any) -> None:
     component = st.components.v2.component("qtpsvm_stage", js=_LOADER, isolate_styles=False)
     data["script"] = f"{prefix()}/ui/{script}.js"
-    return component(key=f"{script}-{key}", data=data, on_moved_change=lambda: None)
+    component(key=f"{script}-{key}", data=data)

@@ -10,7 +10,7 @@ from qtpsvm.figures import browser
 from qtpsvm.figures.model import Action, Figure, Note
 from qtpsvm.figures.text import as_html
 from qtpsvm.lessons import LESSONS
-from qtpsvm.links import View
+from qtpsvm.links import View, open_link
 
 PRESENTING = 1.4
 """How much larger type and lines are in presenter mode."""
@@ -52,7 +52,10 @@ def _controls(settings: Sequence[Setting], view: View) -> list[dict[str, Any]]:
 def _reset(view: View) -> Action:
     kept = ("view", "present", "lesson", "answer", "edits")
     names = [name for name in view.table if name not in kept]
-    return Action("Reset", dict.fromkeys(names), "Put every setting back. Edited points stay.")
+    changes: dict[str, str | None] = dict.fromkeys(names)
+    if number := view.values["lesson"]:
+        changes |= {"answer": None, **open_link(LESSONS[number - 1].link).texts}
+    return Action("Reset", changes, "Put every setting back. Edited points stay.")
 
 
 def _actions(actions: Sequence[Action]) -> list[dict[str, Any]]:
@@ -69,24 +72,26 @@ def _address(view: View) -> tuple[str, str]:
     if len(address) > LONGEST_ADDRESS:
         address = view.changed({"edits": None}).link
         left_out.append("There are too many edited points for a link: export them as CSV.")
-    if any(UPLOAD in view.state.get(name, "").split(",") for name in ("data", "sets")):
+    used = {setting.name: view.values[setting.name] for setting in view.scene.settings}
+    if used.get("data") == UPLOAD or UPLOAD in used.get("sets", ()):
         left_out.append("Your uploaded file does not travel in a link.")
     return address, " ".join(left_out)
 
 
 def _lesson(view: View) -> dict[str, Any]:
-    number = view.values["lesson"]
+    number, mode = view.values["lesson"], "&present=1" * view.values["present"]
 
     def step(n: int) -> str | None:
-        if not 1 <= n <= len(LESSONS):
-            return None
-        return LESSONS[n - 1].address + "&present=1" * view.values["present"]
+        return LESSONS[n - 1].address + mode if 1 <= n <= len(LESSONS) else None
 
     described = {"number": number, "previous": step(number - 1), "next": step(number + 1)}
     if number:
         lesson = LESSONS[number - 1]
         described |= {
-            "heading": f"{number}/{len(LESSONS)} · {lesson.title}",
+            "heading": f"{number}/{len(LESSONS)} · {lesson.title}"
+            + "." * lesson.title[-1].isalpha(),
+            "opening": step(number),
+            "outcome": lesson.outcome and f"{lesson.answered}&lesson={number}&answer=1{mode}",
             "scene": lesson.scene,
             "predict": lesson.predict,
             "attempt": lesson.attempt,

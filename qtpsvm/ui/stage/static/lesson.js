@@ -20,21 +20,24 @@ export class LessonBar {
     this.node.hidden = !lesson.number
     if (!lesson.number) return
     const part = (lead, text) => el("p", {}, el("b", {}, `${lead} `), text)
-    const scene = el("p", {}, el("b", {}, `${lesson.heading}. `), el("span", { class: "qt-prose" }, lesson.scene))
+    const scene = el("p", {}, el("b", {}, `${lesson.heading} `), el("span", { class: "qt-prose" }, lesson.scene))
     const asking = [scene, part("Predict:", lesson.predict), part("Then try:", lesson.attempt)]
-    this.words.replaceChildren(...(lesson.explain ? [part(`${lesson.heading}.`, lesson.explain)] : asking))
+    this.words.replaceChildren(...(lesson.explain ? [part(lesson.heading, lesson.explain)] : asking))
     this.back.disabled = !lesson.previous && !lesson.explain
     this.on.textContent = !lesson.explain ? "Explain" : lesson.next ? "Next" : "Finish"
   }
 
   advance() {
-    if (this.lesson.number && !this.lesson.explain) this.host.set({ answer: "1" })
-    else if (this.lesson.next) this.host.open(this.lesson.next)
+    const { number, explain, outcome, next } = this.lesson
+    const asking = number && !explain
+    if (asking && outcome) this.host.open(outcome)
+    else if (asking) this.host.set({ answer: "1" })
+    else if (next) this.host.open(next)
     else this.leave()
   }
 
   retreat() {
-    if (this.lesson.explain) this.host.set({ answer: null })
+    if (this.lesson.explain) this.host.open(this.lesson.opening)
     else if (this.lesson.previous) this.host.open(this.lesson.previous)
   }
 

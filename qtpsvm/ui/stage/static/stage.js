@@ -62,6 +62,9 @@ class Stage {
     addTooltips(this.node)
     // A button clicked with the mouse gives up the focus, so that Space plays and does not repeat it.
     this.node.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur())
+    this.node.addEventListener("change", ({ target }) => target.matches(".presenting select") && this.pointing && target.blur())
+    for (const type of ["pointerdown", "keydown"]) this.node.addEventListener(type, () => (this.pointing = type === "pointerdown"))
+    addEventListener("popstate", () => this.node.isConnected && this.followAddress())
     addEventListener("keydown", (event) => this.node.isConnected && this.screen && this.key(event))
   }
 
@@ -74,26 +77,28 @@ class Stage {
   }
 
   /** Called whenever Streamlit shows a staged page, or changes its theme. */
-  enter({ parentElement, data, setTriggerValue }) {
+  enter({ parentElement, data }) {
     if (!parentElement.isConnected) return
     const arriving = this.node.parentElement !== parentElement
     if (arriving) parentElement.append(this.node)
-    this.turnPage = (path) => setTriggerValue("moved", path)
     const theme = themeOf(parentElement)
-    const stale = theme !== this.theme || data.token !== this.token
+    const [recoloured, uploaded] = [theme !== this.theme, this.talk.state && data.token && data.token !== this.token]
+    const stale = recoloured || data.token !== this.token
     Object.assign(this, { theme, token: data.token, path: data.path })
     this.node.dataset.theme = theme
 
-    const expected = this.heading === data.path
-    if (this.heading && !expected && arriving) return this.turnPage(this.heading) // it has moved on again
-    if (expected) this.heading = null
-    if (arriving && !expected) {
+    if (arriving && (location.search || !this.talk.state)) this.followAddress()
+    else if (arriving) {
       this.player.pause()
-      if (location.search || !this.talk.state) this.ask({ link: `/${data.path}${location.search}`, open: true })
-      else this.ask({ turn: `/${data.path}` })
+      this.ask({ turn: `/${data.path}` })
+      if (uploaded) this.set({ data: null }) // a new upload takes over from an earlier choice
     } else if (stale) this.ask({})
-    if (expected) this.paintSoon()
-    this.writeAddressSoon()
+  }
+
+  followAddress() {
+    if (!location.pathname.endsWith(`/${this.path}`)) return // Streamlit is about to turn the page
+    this.player.pause()
+    this.ask({ link: `/${this.path}${location.search}`, open: true })
   }
 
   // What the controls, the pointer and the lesson may ask for.
@@ -124,11 +129,11 @@ class Stage {
     this.paintSoon()
   }
 
+  /** Go to a link without a reload, as Back and Forward do. Streamlit follows those too. */
   open(link) {
-    this.player.pause()
-    this.ask({ link, open: true })
-    const path = pathOf(link)
-    if (path !== (this.heading ?? this.path)) this.turnPage((this.heading = path))
+    if (location.href === APP + link) return
+    history.pushState(history.state, "", APP + link)
+    dispatchEvent(new PopStateEvent("popstate"))
   }
 
   zoom(panel, ranges) {
@@ -170,7 +175,8 @@ class Stage {
 
   key(event) {
     const { key, target } = event
-    const typing = target.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])")
+    const clicker = key.startsWith("Page") && !target.closest("dialog")
+    const typing = !clicker && target.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])")
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return
     const onSlider = target.matches("input[type=range]")
     const guided = this.screen.present || this.screen.lesson.number
@@ -223,7 +229,7 @@ class Stage {
     this.lesson.update(screen.lesson)
     for (const name of ["presets", "actions"]) patch(this[name], before[name], screen[name], (a) => this.action(a))
     patch(this.notes, before.notes, screen.notes, ({ text, warning, actions }) =>
-      el("p", { class: warning ? "qt-warning" : "qt-prose" }, el("span", { html: text }), ...actions.map((a) => this.action(a))),
+      el("p", { class: warning ? "qt-warning" : actions.length ? "" : "qt-prose" }, el("span", { html: text }), ...actions.map((a) => this.action(a))),
     )
     this.progress.toggleAttribute("hidden", screen.progress === null)
     if (screen.progress !== null) {
