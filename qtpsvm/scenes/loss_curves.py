@@ -69,15 +69,15 @@ def draw(values: Values) -> Figure:
     rows = [[panel.key, FORMULA] for panel in panels]
     if len(rows) == 2:  # the table takes only as much of the last panel's height as it needs
         share = min(0.2 + 0.1 * len(keys), 0.9)
-        rows, heights = [*rows, [rows[-1][0], TABLE]], (1.45, 1 - share, share)
+        rows, shares = [*rows, [rows[-1][0], TABLE]], (1.45, 1 - share, share)
     else:
-        rows[-1][1], heights = TABLE, (1.3, 0.75, 1)
+        rows[-1][1], shares = TABLE, (1.3, 0.75, 1.0)
     return Figure(
         "Losses and their slopes",
         panels,
         grid=rows,
         widths=(1.55, 1),
-        heights=heights,
+        heights=shares,
         readouts=readouts,
         formula=formula(focus, piece_at(guide, u)),
         table=_table(losses, names, probed),

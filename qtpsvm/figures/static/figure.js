@@ -213,6 +213,7 @@ export class FigureView {
     if (figure.legend !== before.legend) this.legend.replaceChildren(...figure.legend.map((e) => this.entry(e)))
     patch(this.readouts, before.readouts, figure.readouts, readout)
     patch(this.formula, before.formula, figure.formula, formulaLine)
+    this.formula.classList.toggle("long", figure.formula.length > 6)
     const lit = figure.formula.findIndex((line) => line[3])
     if (lit >= 0 && lit !== this.lit) reveal(this.formula, this.formula.children[lit])
     this.lit = lit
