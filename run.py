@@ -10,7 +10,6 @@ import hashlib
 import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -25,8 +24,9 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
-    if not any(ENVIRONMENT.glob("installed*")):
-        venv.create(ENVIRONMENT, with_pip=True)
+    has_pip = any(PYTHON.parent.glob("pip*"))
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", ENVIRONMENT]):
+        sys.exit("Python could not make .venv. On Debian or Ubuntu, install python3-venv.")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. Check the network, and run this again.")
     for done in {stamp, ENVIRONMENT / "installed"}:
