@@ -293,8 +293,17 @@ def test_what_is_written_is_read(rows, marks, quoting, encoding, classes, named)
         writer.writerow([*(f"feature {i}" for i in range(len(rows[0]))), "kind"])
     for row, label in zip(rows, labels, strict=True):
         writer.writerow([*(repr(value).replace(".", mark) for value in row), label])
-    data = read(file.getvalue().encode(encoding))
+    ambiguous = marks == " ," and len(rows[0]) == 1  # see the next test
+    data = read(file.getvalue().encode(encoding), **{"separator": " "} if ambiguous else {})
     assert (data.X.tolist(), data.y.tolist()) == (rows, labels)
+
+
+def test_a_line_that_splits_well_at_its_comma_or_its_space_is_not_guessed_at():
+    text = "3,2 weeks\n1,5 days\n4,2 weeks\n2,5 days\n"
+    with pytest.raises(InputError, match="separator"):
+        read(text)
+    assert read(text, separator=" ").X.ravel().tolist() == [3.2, 1.5, 4.2, 2.5]
+    assert read(text, separator=",").X.ravel().tolist() == [3, 1, 4, 2]
 
 
 PIECES = [*"\n\n\n,,,;\t\"'#:{}%?-.", " ", "1", "0", "2.5", "a", "b", "label", "inf", "é", "Total"]

@@ -1,6 +1,7 @@
 """Text with a separator between cells: CSV, TSV and columns set apart by spaces."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from qtpsvm.errors import InputError
 
 SAMPLE_CHARACTERS = 1_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_TWO_READINGS = re.compile(r"\s*[-+]?\d+,\d+(?:[eE][-+]?\d+)? +[^,\s][^,]*$")
 
 
 def read(
@@ -23,6 +25,11 @@ def read(
     sample = filled[: min(SAMPLE_ROWS, 3 + SAMPLE_CHARACTERS // longest)]
     if separator is None:
         separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
+        if separator == "," and 2 * sum(bool(_TWO_READINGS.match(s)) for s in sample) > len(sample):
+            raise InputError(
+                f"Lines such as {quote(sample[-1].strip())} could be split at the comma, or at the "
+                "space after a number with a decimal comma. Say which is the separator."
+            )
     elif len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"The separator must be one character, and not {quote(separator)}.")
     limits.check_shape(len(filled), usual_width(_trial(sample, separator)), slack=SAMPLE_ROWS)
