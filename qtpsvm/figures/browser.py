@@ -12,7 +12,7 @@ from qtpsvm.figures.text import as_html, as_plain
 from qtpsvm.figures.theme import DASHES, css
 
 STATIC = Path(__file__).parent / "static"
-_FOR_THE_LEGEND = ("name", "showlegend", "legendgroup")  # which is drawn outside Plotly
+_FOR_THE_LEGEND = ("name", "showlegend")  # which is drawn outside Plotly
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 

@@ -62,7 +62,7 @@ def test_back_retraces_the_lecture_and_reset_returns_to_the_step(tab):
 
 def test_presenter_mode_enlarges_the_plot_and_takes_the_keys(tab):
     tab.open("/bapgs?k=3&lesson=7")
-    look = "p => [p.offsetWidth, p._fullLayout.font.size, p.data.at(-1).line.width]"
+    look = "p => [p.closest('.qt-grid').offsetWidth, p._fullLayout.font.size, p.data.at(-1).line.width]"
     usual = tab.plot().evaluate(look)
     presented = tab.click("Present").plot().evaluate(look)
     assert all(now > before for now, before in zip(presented, usual, strict=True))

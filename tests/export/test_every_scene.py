@@ -20,6 +20,7 @@ from qtpsvm.export.job import complete, sliders
 from qtpsvm.export.parts import cell_keys
 from qtpsvm.export.presets import PRESETS
 from qtpsvm.figures.text import END, SUB
+from qtpsvm.scenes.curves import FAR
 from tests.export.making import SCENES, assert_tidy, export, job_for, program
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -85,7 +86,7 @@ def check_csv(content, job):
     assert rows and {len(row) for row in rows} == {len(header)}
     if job.figure.panels:
         assert all(math.isfinite(float(row[3]) + float(row[4])) for row in rows)
-        assert not [row for row in rows if "-100.0" in row[3:5]]  # no guide lines
+        assert not [row for row in rows if str(-FAR) in row[3:5]]  # no guide lines
 
 
 def check_tex(content, job):

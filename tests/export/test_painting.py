@@ -23,6 +23,7 @@ from qtpsvm.export.sweeps import sweep
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import TABLE, Axis, Figure, Note, Panel, Readout, Table
 from qtpsvm.models import MODELS
+from qtpsvm.scenes.curves import FAR
 from tests.export.making import assert_tidy, export, job_for
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -170,7 +171,7 @@ def test_a_figure_without_panels_shows_its_words_or_its_table():
 @pytest.mark.parametrize("name", ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1"])
 def test_a_spreadsheet_does_not_run_users_names(name):
     line = marks.line([0, np.nan, 1], [-2, np.nan, 3], "blue", name=name)
-    guide = marks.line([0, 0], [-100, 100], "ink", name="guide")
+    guide = marks.line([0, 0], [-FAR, FAR], "ink", name="guide")
     content = export("csv", figure=plot(line, guide, x=Axis(name, (0, 1))))
     rows = list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
     assert [(row["piece"], row["y"]) for row in rows] == [("1", "-2.0"), ("2", "3.0")]

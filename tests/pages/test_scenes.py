@@ -159,6 +159,7 @@ def test_the_default_start_turns_the_boundary_by_45_degrees(data, seed):
 
 def test_fourclass_turns_and_has_three_minima(real_data):
     assert figure_at("/bapgs").facts["turn"] >= 45
+    assert "only a local minimum" in warnings_at("/bapgs?start=own&w1=-1&w2=1")
     for noise in (0, 0.1):
         assert figure_at(f"/bapgs?view=map&noise={noise}").facts["minima"] >= 3
 
@@ -172,7 +173,6 @@ def test_fourclass_turns_and_has_three_minima(real_data):
         ("data=moons&boundary=rbf&lambda1=0&lambda2=0&lambda3=0", "iteration cap"),
         ("rule=fixed&L=10000", "crawling"),
         ("rule=fixed&L=1e-6&lambda2=1e-5&lambda3=1e-5", "too small"),
-        ("data=moons&start=own&w1=-0.5&w2=1.3", "only a local minimum"),
         ("data=empty", "no points"),
     ],
 )
