@@ -1,6 +1,6 @@
 """Time and peak memory of reading a user's file, beside pandas on the same file.
 
-    python benchmarks/reading.py [--rows 100000] [--columns 100] [--all-formats]
+    python -m benchmarks.reading [--rows 100000] [--columns 100] [--all-formats]
 
 Each read runs in a fresh process. Imports are not timed, and memory is the growth of the
 process's peak over its size after them, where the system reports it.
