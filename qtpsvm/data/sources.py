@@ -85,7 +85,7 @@ CATALOGUE: dict[str, Source] = {
         licence=CC_BY,
         quirks="Good (1) and bad (2) credit risks. Unordered categories are coded as integers, "
         "and sex, age and foreign-worker status are among the features. The source leaves the "
-        "columns unnamed; our names come from matching them to the symbolic version.",
+        "columns unnamed, so we numbered them.",
     ),
     "glass": Source(
         title="Glass",

@@ -45,7 +45,7 @@ def test_shipped_sets_equal_independent_copies(key, shared_data):
     if key == "heart":
         frame = 2 * (frame - frame.min()) / (frame.max() - frame.min()) - 1
     data = load(key)
-    assert data.feature_names == list(frame)
+    assert key == "german" or data.feature_names == list(frame)  # its source has no names
     for label in set(labels):
         ours, theirs = data.X[data.y == label], frame.to_numpy(float)[labels == label]
         if key not in ("sonar", "heart"):  # rounded, but in the same order
