@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from qtpsvm import settings
 from qtpsvm.controls import Coded, Number, Resolved, Setting, Switch, given
 from qtpsvm.data.dataset import Dataset
+from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.errors import InputError
 from qtpsvm.figures.model import Axis, Figure, Panel
 from qtpsvm.lessons import LESSON_SETTINGS
@@ -99,6 +100,12 @@ class View:
         """The scene's settings that have a control at the moment."""
         every = (s for s in self.scene.settings if s not in self.scene.unseen)
         return [s for s in every if given(s.shown, self.values)]
+
+    @property
+    def uses_upload(self) -> bool:
+        """Whether the figure is drawn from the user's file, by choice or by default."""
+        used = {setting.name: self.values[setting.name] for setting in self.scene.settings}
+        return used.get("data") == UPLOAD or UPLOAD in used.get("sets", ())
 
     @property
     def caption(self) -> str:

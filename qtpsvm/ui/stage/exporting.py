@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from qtpsvm.data.dataset import Dataset
-from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.errors import InputError
 from qtpsvm.export import formats
 from qtpsvm.export.job import Job, Work, options, portion, prepare, printable
@@ -134,7 +133,8 @@ def _deck(
                 f"Slide {number}, “{title[:60]}”, was made from an uploaded file that is no longer "
                 "here. Upload the same file again on the page “Your data”, or remove the slide."
             )
-        slides.append(deck.Slide(title, str(slide["link"]), _texts(slide["options"]), upload))
+        own = upload if slide.get("upload") else None  # a later upload must not become its default
+        slides.append(deck.Slide(title, str(slide["link"]), _texts(slide["options"]), own))
     return File("qtpsvm-deck.pptx", (yield from deck.deck(slides, texts, app, remarks)), remarks)
 
 
@@ -143,8 +143,7 @@ def _texts(given: Mapping[str, Any] | None) -> dict[str, str]:
 
 
 def _upload_used(view: View) -> str | None:
-    named = any(UPLOAD in view.state.get(s.name, "").split(",") for s in view.scene.settings)
-    return _fingerprint(view.upload) if named and view.upload else None
+    return _fingerprint(view.upload) if view.upload and view.uses_upload else None
 
 
 def _fingerprint(data: Dataset) -> str:

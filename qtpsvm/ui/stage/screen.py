@@ -5,7 +5,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from qtpsvm.controls import Setting, given
-from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.figures import browser
 from qtpsvm.figures.model import Action, Figure, Note
 from qtpsvm.figures.text import as_html
@@ -72,8 +71,7 @@ def _address(view: View) -> tuple[str, str]:
     if len(address) > LONGEST_ADDRESS:
         address = view.changed({"edits": None}).link
         left_out.append("There are too many edited points for a link: export them as CSV.")
-    used = {setting.name: view.values[setting.name] for setting in view.scene.settings}
-    if used.get("data") == UPLOAD or UPLOAD in used.get("sets", ()):
+    if view.uses_upload:
         left_out.append("Your uploaded file does not travel in a link.")
     return address, " ".join(left_out)
 

@@ -55,7 +55,7 @@ class ExportDialog {
       el("div", { class: "qt-row" }, this.addStill, this.addMoving),
       this.deck.node,
       el("h3", {}, "The guided lecture"),
-      el("p", { class: "qt-export-hint" }, "A slide for each step, with its explanation in the notes."),
+      el("p", { class: "qt-export-hint" }, "Each step's question and outcome, with its explanation in the notes."),
       el("div", { class: "qt-row" }, lecture),
     )
     this.status = el("p", { role: "status" })
