@@ -88,6 +88,11 @@ class Problem:
         """Whether no point pulls at all, every margin lying on a flat piece of the loss."""
         return bool(np.abs(self.loss.slope(self.A @ x)).max() <= 1e-12 * self.loss.steepest)
 
+    def gives_one_answer(self, x: Floats) -> bool:
+        """Whether every training point gets the same class."""
+        positive = (self.A @ x) * self.A[:, -1] > 0
+        return bool(positive.all() or not positive.any())
+
     @cached_property
     def lipschitz(self) -> float:
         """max|ℓ″| · ‖A‖₂²/m, a Lipschitz constant of the mean loss's gradient."""

@@ -7,9 +7,9 @@ import argparse
 import sys
 from collections.abc import Generator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+from qtpsvm.commands import draft_of
 from qtpsvm.errors import InputError
 from qtpsvm.export.presets import BACKGROUNDS, MOST_FRAMES, PRESETS
 
@@ -55,18 +55,13 @@ def run(args: argparse.Namespace) -> int:
     extension = out.suffix.lower().removeprefix(".")
     formats.find(extension)
     remarks: list[str] = []
-    try:
-        # The draft is beside the file, so that the file is replaced in one step or not at all.
-        with (
-            TemporaryDirectory(prefix=".qtpsvm-", dir=out.parent) as folder,
-            tqdm(total=1, disable=None, leave=False, delay=1, bar_format=_BAR) as bar,
-        ):
-            work = _work(args, extension, remarks)
-            draft = Path(folder, "draft")
-            draft.write_bytes(complete(work, lambda done: bar.update(done - bar.n)))
-            draft.replace(out)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror or error}.") from None
+    with (
+        draft_of(out) as draft,
+        tqdm(total=1, disable=None, leave=False, delay=1, bar_format=_BAR) as bar,
+    ):
+        work = _work(args, extension, remarks)
+        draft.write_bytes(complete(work, lambda done: bar.update(done - bar.n)))
+        draft.replace(out)
     for remark in remarks:
         print("qtpsvm:", remark, file=sys.stderr)
     return 0

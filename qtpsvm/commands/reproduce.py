@@ -1,13 +1,12 @@
 """Recompute the paper's tables, or run the same comparison on your own file."""
 
 import argparse
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from qtpsvm.checks import require
+from qtpsvm.commands import draft_of
 from qtpsvm.data.dataset import Dataset
 from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.errors import InputError
@@ -81,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(" ".join(results.skipped.values()))
 
     if args.out:
-        with _draft(args.out) as draft:
+        with draft_of(args.out) as draft:
             draft.write_bytes(tables.WRITERS[args.out.suffix.lower()](results).encode())
             draft.replace(args.out)
     _say("")
@@ -162,25 +161,12 @@ def _check_destination(path: Path, data: Path | None) -> None:
     """Fail now, and not after the run."""
     if path.suffix.lower() not in tables.WRITERS:
         raise InputError(f"--out must end in .csv or .tex; got {path}.")
-    with _draft(path) as draft:
+    with draft_of(path) as draft:
         if path.is_dir():
             raise InputError(f"{path} is a folder.")
         if data and path.resolve() == data.resolve():
             raise InputError(f"--out would overwrite your data, {data}.")
         draft.touch()
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    """A name beside ``path`` to write under, so that ``path`` is only ever whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        try:
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _follow(protocol: Protocol, upload: Dataset | None, jobs: int | None) -> Results:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from qtpsvm.controls import Choice, Number
-from qtpsvm.scenes import bregman_balls, bregman_bound, bregman_step, curves
+from qtpsvm.scenes import bregman_balls, bregman_bound, bregman_step
 from qtpsvm.scenes.scene import Page, Scene
 from qtpsvm.settings import EDITS, KIND, LOSS, NOISE, SEED, SOURCE
 
@@ -107,7 +107,7 @@ PAGE = Page(
             "What counts as a long step?",
             bregman_balls.draw,
             controls=(Z1, Z2, PRICE),
-            pointer=bregman_balls.move_z,
+            pointer=lambda v, gesture: gesture.sets("z1", "z2"),
             instant=True,
         ),
         Scene(
@@ -116,7 +116,7 @@ PAGE = Page(
             "How does a weight become exactly zero?",
             bregman_step.draw,
             controls=(THRESHOLD, SHRINK, C, P1, P2, PB),
-            pointer=bregman_step.move_p,
+            pointer=lambda v, gesture: gesture.sets("p1", "p2"),
             instant=True,
         ),
         Scene(
@@ -128,7 +128,7 @@ PAGE = Page(
             more=(LOSS[0], *SOURCE, NOISE, KIND, SEED),
             more_title="Data, and θ₁ (not in f)",
             unseen=(EDITS,),
-            pointer=lambda v, gesture: curves.along_the_margin("at", gesture),
+            pointer=lambda v, gesture: gesture.sets("at"),
         ),
     ),
     r"""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from qtpsvm.controls import Choice, Number
-from qtpsvm.scenes import curves, decomposition
+from qtpsvm.scenes import decomposition
 from qtpsvm.scenes.presets import PAPERS_SETTINGS
 from qtpsvm.scenes.scene import Page, Scene
 from qtpsvm.settings import LOSS, PROBE, SCALED
@@ -51,7 +51,7 @@ PAGE = Page(
             controls=(WHICH, *LOSS, U0, replace(SCALED, shown=lambda v: v["loss"] == "qtp")),
             player=STEP,
             pace=0.5,
-            pointer=lambda v, gesture: curves.along_the_margin("u0", gesture),
+            pointer=lambda v, gesture: gesture.sets("u0"),
             presets=(PAPERS_SETTINGS,),
             instant=True,
         ),

@@ -1,7 +1,6 @@
 """The places that one step can reach at a given price: quartic kernel beside Euclidean."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from qtpsvm.figures import marks
 from qtpsvm.figures.contours import Contours, grid
 from qtpsvm.figures.model import FORMULA, Axis, Figure, Line, Note, Panel, Readout
 from qtpsvm.figures.text import rich
-from qtpsvm.scenes.scene import Gesture
 from qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC, Kernel
 
 EDGE = 2.5
@@ -87,10 +85,6 @@ def draw(values: Values) -> Figure:
         ),
         facts=facts,
     )
-
-
-def move_z(values: Values, gesture: Gesture) -> Mapping[str, str]:
-    return {"z1": f"{gesture.end[0]:.2f}", "z2": f"{gesture.end[1]:.2f}"}
 
 
 _UNIT_GRID = grid(-1, 1, -1, 1, 32)

@@ -1,7 +1,5 @@
 """The z step in three pictures: threshold p, solve for the length of z, and scale."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from qtpsvm.controls import Values
@@ -10,7 +8,6 @@ from qtpsvm.figures.model import FORMULA, Axis, Figure, Line, Note, Panel, Reado
 from qtpsvm.figures.text import number
 from qtpsvm.penalty import Penalty
 from qtpsvm.scenes.curves import FAR
-from qtpsvm.scenes.scene import Gesture
 from qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC
 
 EDGE = 2.0
@@ -102,7 +99,3 @@ def draw(values: Values) -> Figure:
         ),
         facts={"z": z.tolist(), "zeros": len(zeros), "norm": norm},
     )
-
-
-def move_p(values: Values, gesture: Gesture) -> Mapping[str, str]:
-    return {"p1": f"{gesture.end[0]:.2f}", "p2": f"{gesture.end[1]:.2f}"}

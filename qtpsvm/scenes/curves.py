@@ -1,7 +1,6 @@
 """Drawing a loss: few points, placed where it bends, and each model always in the same look."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from qtpsvm.figures.model import Axis, Trace
 from qtpsvm.figures.text import rich
 from qtpsvm.losses import Loss
 from qtpsvm.models import MODELS
-from qtpsvm.scenes.scene import Gesture
 
 FAR = 1000.0
 """Bands and guide lines run to ±FAR, so that they fill any view."""
@@ -64,8 +62,3 @@ def shown_loss(key: str, values: Values, scaled: bool) -> Loss:
 def probe_line(u: float) -> Trace:
     """A vertical line that can be dragged along the axis."""
     return marks.line([u, u], [-FAR, FAR], "ink/55", 2, grip="x")
-
-
-def along_the_margin(name: str, gesture: Gesture) -> Mapping[str, str]:
-    """The change that puts the setting ``name`` under the pointer."""
-    return {name: f"{gesture.end[0]:.2f}"}

@@ -12,12 +12,6 @@ def has_no_weights(x: np.ndarray) -> bool:
     return bool(np.abs(x[:-1]).max() <= 1e-5)
 
 
-def gives_one_answer(problem: Problem, x: np.ndarray) -> bool:
-    """Whether every training point gets the same class."""
-    positive = (problem.A @ x) * problem.A[:, -1] > 0
-    return bool(positive.all() or not positive.any())
-
-
 def failure(problem: Problem, result: Result, values: Values, who: str = "The run") -> Note | None:
     """The note for a run that hit its cap, ended at w = 0, or gives everything one class."""
     if result.reason == "max_iter":
@@ -28,7 +22,7 @@ def failure(problem: Problem, result: Result, values: Values, who: str = "The ru
             warning=True,
             actions=[Action("Raise λ₂", {"lambda2": stiffer, "lambda3": stiffer})],
         )
-    if not gives_one_answer(problem, result.x) and not has_no_weights(result.x):
+    if not problem.gives_one_answer(result.x) and not has_no_weights(result.x):
         return None
 
     lighter = {name: f"{values[name] / 10:.2g}" for name in ("lambda1", "lambda2", "lambda3")}

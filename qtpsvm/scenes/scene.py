@@ -21,6 +21,10 @@ class Gesture(NamedTuple):
     def moved(self) -> bool:
         return self.start != self.end
 
+    def sets(self, *names: str) -> dict[str, str]:
+        """The changes that put settings under the pointer: one across, and perhaps one up."""
+        return {name: f"{at:.2f}" for name, at in zip(names, self.end, strict=False)}
+
 
 @dataclass(frozen=True)
 class Scene:

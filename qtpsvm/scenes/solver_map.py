@@ -11,7 +11,7 @@ from qtpsvm.cache import cached
 from qtpsvm.controls import Values
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import TABLE, Figure, Note, Panel, Table
-from qtpsvm.scenes import diagnosis, fit_snippets, plane, runs
+from qtpsvm.scenes import fit_snippets, plane, runs
 from qtpsvm.scenes.pacing import growing
 from qtpsvm.scenes.runs import CAP, Study
 from qtpsvm.scenes.scene import Gesture
@@ -101,7 +101,7 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
         stars.append(marks.words(*at, [letter]))
         line = plane.decision_surface(sample, x).lines([0])
         boundaries.append(marks.line(*line, colour, 3, dash, name=letter, key=letter))
-        one_answer = diagnosis.gives_one_answer(study.problem, x)
+        one_answer = study.problem.gives_one_answer(x)
         rows.append(
             [
                 letter + (": one class for all" if one_answer else ""),

@@ -62,7 +62,7 @@ def draw(values: Values) -> Figure:
 
 
 def move_start(values: Values, gesture: Gesture) -> Mapping[str, str]:
-    return {"start": "own", "w1": f"{gesture.end[0]:.2f}", "w2": f"{gesture.end[1]:.2f}"}
+    return {"start": "own", **gesture.sets("w1", "w2")}
 
 
 def gap_axis(gaps: Floats, title: str) -> Axis:

@@ -42,7 +42,6 @@ class Result:
     residual: float
     iterations: int
     steps: list[Step] = field(default_factory=list)
-    warmed: bool = False  # whether it began by minimising with ℓ₁ alone
 
     @property
     def path(self) -> list[Floats]:

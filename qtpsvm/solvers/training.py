@@ -46,9 +46,7 @@ def train(
     warm_up = convex_start(problem, solver, max_iter)
     warm = run(problem, warm_up.x)
     spent = warm_up.iterations + warm.iterations + (cold.iterations if cold else 0)
-    if cold and cold.F <= warm.F:
-        return replace(cold, iterations=spent)
-    return replace(warm, iterations=spent, warmed=True)
+    return replace(cold if cold and cold.F <= warm.F else warm, iterations=spent)
 
 
 def convex_start(problem: Problem, solver: str = "bapgs", max_iter: int = MAX_ITER) -> Result:
@@ -66,10 +64,9 @@ def trained_form(problem: Problem) -> Problem:
 def _trapped(problem: Problem, x: Floats) -> bool:
     if not x[:-1].any():
         return True
-    u = problem.A @ x
-    positive = u * problem.A[:, -1] > 0
-    one_answer = positive.all() or not positive.any()
-    return bool(one_answer and abs(problem.loss.slope(u.min())) < problem.loss.steepest / 2)
+    if not problem.gives_one_answer(x):
+        return False
+    return bool(abs(problem.loss.slope((problem.A @ x).min())) < problem.loss.steepest / 2)
 
 
 def _descend(problem: Problem, start: Floats, solver: str, tol: float, max_iter: int) -> Result:
