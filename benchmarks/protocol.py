@@ -3,9 +3,10 @@
     python -m benchmarks.protocol [--jobs 2] [--repeats 50] [--each]
 
 L-BFGS-B takes the place of BAPGs and APG and nothing else changes: the same splits, tuning, loss
-code, zero start and workers. It runs at SciPy's default tolerances, in two forms: with w split
-into two non-negative parts, which makes the L1 penalty smooth, and plainly, with sign(w) for that
-penalty's gradient. Times include starting the workers. CPU time is not reported on Windows.
+code, zero start and workers. It runs at SciPy's default tolerances, loosened in cross-validation
+by the same factor as ours, and in two forms: with w split into two non-negative parts, which makes
+the L1 penalty smooth, and plainly, with sign(w) for that penalty's gradient. Times include starting
+the workers. CPU time is not reported on Windows.
 """
 
 import argparse
@@ -26,7 +27,7 @@ from qtpsvm.experiments import runner
 from qtpsvm.experiments.protocol import REPEATS, Protocol
 from qtpsvm.experiments.results import Results
 from qtpsvm.problem import Problem
-from qtpsvm.solvers.result import Result
+from qtpsvm.solvers.result import TOL, Result
 
 
 def objective(x: Floats, problem: Problem, signs: Floats) -> tuple[float, Floats]:
@@ -38,14 +39,17 @@ def objective(x: Floats, problem: Problem, signs: Floats) -> tuple[float, Floats
     return point.F, gradient
 
 
-def plain_lbfgsb(problem: Problem, solver: str) -> Result:
-    found = minimize(
-        lambda x: objective(x, problem, np.sign(x[:-1])), problem.zero, jac=True, method="L-BFGS-B"
-    )
+def lbfgsb(function, start: Floats, tol: float, bounds=None):
+    options = {"ftol": 2.2e-9 * tol / TOL, "gtol": 1e-5 * tol / TOL}
+    return minimize(function, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+
+
+def plain_lbfgsb(problem: Problem, solver: str, tol: float) -> Result:
+    found = lbfgsb(lambda x: objective(x, problem, np.sign(x[:-1])), problem.zero, tol)
     return Result(found.x, found.fun, "converged", np.nan, found.nit)
 
 
-def split_lbfgsb(problem: Problem, solver: str) -> Result:
+def split_lbfgsb(problem: Problem, solver: str, tol: float) -> Result:
     n, lambda1 = len(problem.zero) - 1, problem.penalty.lambda1
 
     def joined(v: Floats) -> Floats:
@@ -58,7 +62,7 @@ def split_lbfgsb(problem: Problem, solver: str) -> Result:
         return F, np.concatenate([lambda1 + g[:-1], lambda1 - g[:-1], g[-1:]])
 
     bounds = [(0, None)] * (2 * n) + [(None, None)]
-    found = minimize(both, np.zeros(2 * n + 1), jac=True, method="L-BFGS-B", bounds=bounds)
+    found = lbfgsb(both, np.zeros(2 * n + 1), tol, bounds)
     return Result(joined(found.x), found.fun, "converged", np.nan, found.nit)
 
 

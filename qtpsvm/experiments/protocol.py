@@ -12,7 +12,6 @@ from qtpsvm.errors import InputError
 from qtpsvm.experiments.published import published
 from qtpsvm.models import DEFAULTS, MODELS, PAPER
 from qtpsvm.penalty import LAMBDAS, Penalty
-from qtpsvm.problem import Problem
 from qtpsvm.solvers.result import Result
 from qtpsvm.solvers.training import train
 
@@ -24,10 +23,13 @@ MOST_REPEATS = 1000
 SHAPE = ("theta1", "theta2", "delta")
 GRID = tuple(
     (theta1, theta2, delta)
-    for theta1, theta2, delta in product((0.1, 0.3, 0.5, 0.7, 0.9), repeat=3)
+    for theta1, delta, theta2 in product((0.1, 0.3, 0.5, 0.7, 0.9), repeat=3)
     if delta <= min(theta1, theta2) and round(theta1 + delta, 6) > 1
 )
-"""The 15 triples of the paper's grid that are valid and do not start on the loss's plateau."""
+"""The 15 triples of the paper's grid that are valid and do not start on the loss's plateau.
+
+Those that differ only in θ₂ stand together, from the smallest θ₂ up.
+"""
 
 TUNINGS = {
     "once": "tuned on the first split",
@@ -36,7 +38,7 @@ TUNINGS = {
 }
 """How often HTPSVM's triple is chosen by cross-validation, for each data set and noise level."""
 
-Trainer = Callable[[Problem, str], Result]
+Trainer = Callable[..., Result]
 
 
 class Task(NamedTuple):
@@ -63,7 +65,7 @@ class Protocol:
     """By default, the paper's. ``settings`` holds any of the loss's or the penalty's to change.
 
     ``sets`` are keys of the catalogue, or ``"upload"``; ``models`` are keys of ``MODELS``.
-    ``trainer`` minimises a problem, given the name of the model's solver.
+    ``trainer`` minimises a problem, given the name of the model's solver and ``tol``.
     """
 
     sets: tuple[str, ...] = SETS

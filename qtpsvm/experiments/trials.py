@@ -1,13 +1,13 @@
 """One model on one data set, split after split. This is what the worker processes run.
 
 Split k depends only on the seed and k. So every model and noise level meets the same splits, a
-longer run extends a shorter one, and the work can pause after any fit and go on in any process.
+longer run extends a shorter one, and the work can pause between fits and go on in any process.
 """
 
 import sys
 import time
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,9 @@ from qtpsvm.solvers.result import TOL, Result
 # Processor time does not count waiting for a busy machine, but Windows's is too coarse for a fit.
 clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
+TUNING_TOL = 1e-4
+"""Cross-validation only asks on which side each held-out row falls, and that settles early."""
+
 Triple = tuple[float, ...]
 
 
@@ -34,7 +37,6 @@ class Trial(NamedTuple):
     auc: float
     seconds: float  # the solver's, in the final fit
     majority: float  # the accuracy of always answering the commoner training label
-    tuning_seconds: float = 0.0  # the solver's, in this split's cross-validation
     triple: Triple = ()  # the (θ₁, θ₂, δ) that cross-validation chose
     unconverged: bool = False
     collapsed: bool = False  # it ended at w = 0
@@ -44,7 +46,7 @@ class State(NamedTuple):
     """How far a task has come."""
 
     trials: tuple[Trial, ...] = ()
-    checks: tuple[tuple[int, float], ...] = ()  # rows right and seconds, in a tuning under way
+    checks: tuple[int, ...] = ()  # held-out rows right, in a tuning under way
     fits: int = 0
 
 
@@ -79,10 +81,10 @@ def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iter
         training, test, labels = draw(y, task.seed, number, task.noise)
         triple = trials[0].triple if trials else ()
         if task.tunes(number):
-            for check in _cross_validate(task, X, training, labels, done=len(checks)):
-                checks, fits = (*checks, check), fits + 1
+            for counts in _cross_validate(task, X, training, labels, done=len(checks)):
+                checks, fits = (*checks, *counts), fits + len(counts)
                 yield State(trials, checks, fits)
-            right = np.reshape([count for count, _ in checks], (-1, len(GRID))).sum(axis=0)
+            right = np.reshape(checks, (-1, len(GRID))).sum(axis=0)
             triple = max(zip(right.tolist(), GRID, strict=True))[1]  # a tie goes to the largest
 
         A, unseen = _prepare(X, training, labels, test)
@@ -93,7 +95,6 @@ def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iter
             auc=auc(scores, y[test]),
             seconds=seconds,
             majority=100 * _right(labels.sum(), y[test]) / len(test),
-            tuning_seconds=sum(spent for _, spent in checks),
             triple=triple,
             unconverged=result.reason != "converged",
             collapsed=bool(np.abs(result.x[:-1]).max() <= TOL),
@@ -104,8 +105,8 @@ def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iter
 
 def _cross_validate(
     task: Task, X: Floats, rows: Ints, labels: Floats, done: int
-) -> Iterator[tuple[int, float]]:
-    """For each fold and triple after the first ``done``: held-out rows right, and seconds."""
+) -> Iterator[list[int]]:
+    """Held-out rows right for each fold and triple after the first ``done``, a few at a time."""
     folds = min(task.folds, len(rows))
     fold_of = np.empty(len(rows), dtype=int)
     # The rows are in random order already, so dealing them out class by class stratifies them.
@@ -113,9 +114,20 @@ def _cross_validate(
     for fold in range(done // len(GRID), folds):
         held = fold_of == fold
         A, unseen = _prepare(X, rows[~held], labels[~held], rows[held])
-        for triple in islice(GRID, max(done - fold * len(GRID), 0), None):
-            result, seconds = _fit(task, A, triple)
-            yield _right(unseen @ result.x[:-1] + result.x[-1], labels[held]), seconds
+        left = GRID[max(done - fold * len(GRID), 0) :]
+        for _, family in groupby(left, key=lambda triple: (triple[0], triple[2])):
+            fitted = _along_theta2(task, A, family)
+            yield [_right(unseen @ x[:-1] + x[-1], labels[held]) for x in fitted]
+
+
+def _along_theta2(task: Task, A: Floats, triples: Iterable[Triple]) -> Iterator[Floats]:
+    """Fits as θ₂ grows. Once no margin reaches 1 + θ₂, a fit is a minimum for any larger θ₂ too."""
+    settled = False
+    for triple in triples:
+        if not settled:
+            x = _fit(task, A, triple, TUNING_TOL)[0].x
+            settled = (A @ x).max() < 1 + triple[1]
+        yield x
 
 
 def _prepare(X: Floats, training: Ints, labels: Floats, test: Ints) -> tuple[Floats, Floats]:
@@ -123,10 +135,11 @@ def _prepare(X: Floats, training: Ints, labels: Floats, test: Ints) -> tuple[Flo
     return signed_rows(seen, labels), unseen
 
 
-def _fit(task: Task, A: Floats, triple: Triple) -> tuple[Result, float]:
+def _fit(task: Task, A: Floats, triple: Triple, tol: float = TOL) -> tuple[Result, float]:
     model, settings = MODELS[task.model], dict([*task.settings, *zip(SHAPE, triple, strict=False)])
     began = clock()
-    result = task.trainer(Problem(A, model.loss(settings), Penalty.of(settings)), model.solver)
+    problem = Problem(A, model.loss(settings), Penalty.of(settings))
+    result = task.trainer(problem, model.solver, tol=tol)
     return result, clock() - began
 
 

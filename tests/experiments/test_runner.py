@@ -134,7 +134,7 @@ def test_uploads_of_the_same_name_do_not_share_results(make_data):
 def test_a_dead_worker_gives_a_message_and_the_pool_recovers(make_data):
     with Pool(1) as pool:
         with pytest.raises(InputError, match="worker stopped"):
-            list(run(replace(MINE, trainer=lambda *_: os._exit(1)), make_data(), pool))
+            list(run(replace(MINE, trainer=lambda *_, **__: os._exit(1)), make_data(), pool))
         assert len(list(run(MINE, make_data(), pool))[-1].cells) == 2
 
 

@@ -25,7 +25,7 @@ def pipeline(model):
 
 
 def timeless(state):
-    return [trial._replace(seconds=0, tuning_seconds=0) for trial in state.trials]
+    return [trial._replace(seconds=0) for trial in state.trials]
 
 
 @given(st.lists(st.tuples(st.integers(-3, 3), st.sampled_from([-1.0, 1.0])), max_size=40))
@@ -60,8 +60,9 @@ def test_trials_equal_a_scikit_learn_pipeline_on_data_with_gaps():
         assert trial.majority == pytest.approx(100 * dummy.score(X[test], y[test]))
 
 
-def test_tuning_picks_the_triple_that_scikit_learn_would():
-    data = catalogue.load("bupa")
+@pytest.mark.parametrize("key", ["bupa", "sonar", "glass"])
+def test_tuning_picks_the_triple_that_scikit_learn_would(key):
+    data = catalogue.load(key)
     training, _, labels = draw(data.signs, 0, 0, 0.05)
     fold_of = np.argsort(np.argsort(labels, kind="stable")) % 3
     right = {}
@@ -86,9 +87,10 @@ def test_no_fit_sees_a_test_row_and_each_fold_is_scaled_on_its_own(make_data):
     def problems(X):
         seen = []
 
-        def spy(problem, solver):
-            seen.append(problem.A)
-            return train(problem, solver)
+        def spy(problem, solver, tol):
+            if not seen or seen[-1] is not problem.A:
+                seen.append(problem.A)
+            return train(problem, solver, tol=tol)
 
         advance(
             Protocol(folds=2, trainer=spy).task("htp", 0.1), X, data.signs, State(), 1, FOR_EVER
@@ -96,7 +98,7 @@ def test_no_fit_sees_a_test_row_and_each_fold_is_scaled_on_its_own(make_data):
         return seen
 
     clean = problems(data.X)
-    assert [len(A) for A in clean] == [40] * 30 + [80]
+    assert [len(A) for A in clean] == [40, 40, 80]
     for A, B in zip(clean, problems(spoiled), strict=True):
         assert np.array_equal(A, B)
         features = A[:, :-1] * A[:, -1:]
@@ -104,13 +106,16 @@ def test_no_fit_sees_a_test_row_and_each_fold_is_scaled_on_its_own(make_data):
         assert features.std(axis=0) == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("tuning", "fits"), [("none", 3), ("once", 33), ("each", 93)])
-def test_pausing_after_every_fit_changes_nothing(make_data, tuning, fits):
+# A fold's 15 triples are 6 pairs of θ₁ and δ, and the work can pause after each pair.
+@pytest.mark.parametrize(
+    ("tuning", "fits", "pauses"), [("none", 3, 3), ("once", 33, 15), ("each", 93, 39)]
+)
+def test_pausing_at_every_chance_changes_nothing(make_data, tuning, fits, pauses):
     data, task = make_data(), Protocol(tuning=tuning, folds=2).task("htp", 0.1)
     state, calls = State(), 0
     while len(state.trials) < 3:
         state, calls = advance(task, data.X, data.signs, state, 3, 0), calls + 1
-    assert calls == task.fits(3) == fits
+    assert (calls, state.fits, task.fits(3)) == (pauses, fits, fits)
     assert timeless(state) == timeless(advance(task, data.X, data.signs, State(), 3, FOR_EVER))
 
 
