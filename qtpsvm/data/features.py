@@ -36,11 +36,14 @@ def _rbf(points: Floats) -> FeatureMap:
 
     landmarks = points[-LANDMARKS:]  # the order is random, and points added by hand come last
     bumps = Nystroem(gamma=2.0, n_components=len(landmarks), random_state=0).fit(landmarks)
-    return lambda X: bumps.transform(X)
+    # Raw bumps share a large mean and vary little, so F would be a narrow valley along b.
+    # Centred and enlarged, they reach the same accuracy in a third of the time.
+    centre = bumps.transform(points[-1000:]).mean(axis=0)
+    return lambda X: 4 * (bumps.transform(X) - centre)
 
 
 BOUNDARIES = {
     "straight": Boundary("Straight", lambda points: _identity, 5e-4, 1e-2),
     "poly": Boundary("Cubic", _cubic, 1e-5, 1e-3),
-    "rbf": Boundary("RBF", _rbf, 1e-5, 1e-3),
+    "rbf": Boundary("RBF", _rbf, 1e-4, 1e-2),
 }

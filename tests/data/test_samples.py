@@ -16,7 +16,7 @@ from qtpsvm.data.splits import split, standardise
 
 SETS = [key for key in GENERATORS if key != "empty"]
 PAGE = {"lambda1": 5e-4, "lambda2": 0.01, "lambda3": 0.01}
-RBF = {"delta": 0.5, "lambda1": 1e-5, "lambda2": 1e-3, "lambda3": 1e-3}
+RBF = {"delta": 0.5, "lambda1": 1e-4, "lambda2": 1e-2, "lambda3": 1e-2}
 
 
 def score(model, sample):
