@@ -232,6 +232,11 @@ def _why_broken(entry: Entry) -> Note:
             f"The good boundary still has the lower F ({honest.F:.3g} against {entry.result.F:.3g}), "
             "but from zero the spoiled points pull too, and steer the solver to a local minimum."
         )
+    if problem.objective(entry.ghost) < entry.result.F:
+        return because(
+            "Even a run from the good boundary slides off it: with these points there is no "
+            "minimum of F there to hold it."
+        )
     return because(
         "Each spoiled point's cost is capped, but together they now outweigh the honest points "
         "that this boundary gets wrong, and it has the lower F."
