@@ -9,7 +9,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "qtpsvm"
 LAYERS = [
-    {"arrays", "errors", "checks", "cache", "ramps", "losses", "models", "penalty", "problem"},
+    {"arrays", "errors", "checks", "cache", "drafts"},
+    {"ramps", "losses", "models", "penalty", "problem"},
     {"solvers"},
     {"data", "estimators"},
     {"controls", "settings", "lessons"},

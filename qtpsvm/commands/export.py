@@ -9,7 +9,7 @@ from collections.abc import Generator
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from qtpsvm.commands import draft_of
+from qtpsvm.drafts import draft_of
 from qtpsvm.errors import InputError
 from qtpsvm.export.presets import BACKGROUNDS, MOST_FRAMES, PRESETS
 

@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 from qtpsvm.checks import require
-from qtpsvm.commands import draft_of
 from qtpsvm.data.dataset import Dataset
 from qtpsvm.data.lookup import UPLOAD
+from qtpsvm.drafts import draft_of
 from qtpsvm.errors import InputError
 from qtpsvm.experiments import tables, verdict
 from qtpsvm.experiments.pool import MOST_WORKERS, Pool

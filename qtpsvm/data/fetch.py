@@ -4,7 +4,6 @@ import csv
 import time
 from http.client import HTTPException
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from qtpsvm.data import catalogue
 from qtpsvm.data.dataset import Dataset
 from qtpsvm.data.sources import CATALOGUE, Source
+from qtpsvm.drafts import draft_of
 from qtpsvm.errors import InputError
 
 MAX_BYTES = 2_000_000
@@ -41,9 +41,9 @@ def fetch(key: str) -> Path:
     path = catalogue.home(key)
     try:
         _store(data, path)
-    except OSError as error:
+    except (OSError, InputError) as error:
         raise InputError(
-            f"{source.title} could not be saved in {path.parent}: {error.strerror}. "
+            f"{source.title} could not be saved. {str(error).rstrip('.')}. "
             f"Set {catalogue.VARIABLE} to a folder that you can write to."
         ) from None
     return path
@@ -85,8 +85,7 @@ def _recognise(source: Source, content: bytes) -> Dataset:
 
 def _store(data: Dataset, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".download-") as scratch:
-        draft = Path(scratch, path.name)
+    with draft_of(path) as draft:
         with draft.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow([*data.feature_names, catalogue.LABEL])

@@ -3,6 +3,7 @@
 import { el } from "../figures/figure.js"
 
 export const here = (path) => new URL(path, import.meta.url)
+export const APP = here("../..").href.replace(/\/$/, "")
 
 function load(tag, attributes) {
   return new Promise((onload, onerror) => document.head.append(el(tag, { ...attributes, onload, onerror })))

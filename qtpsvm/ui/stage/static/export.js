@@ -1,11 +1,11 @@
 // The Export button and its dialog. Python says what is on offer, and makes the files.
 
 import { el } from "../figures/figure.js"
+import { APP } from "./assets.js"
 import { ControlList } from "./controls.js"
 import { Deck } from "./deck.js"
 import { socketAt } from "./socket.js"
 
-const APP = new URL("../..", import.meta.url).href.replace(/\/$/, "")
 const LOST = "The connection to the app was lost. Try again."
 const button = (text, onclick, extra) => el("button", { type: "button", onclick, ...extra }, text)
 

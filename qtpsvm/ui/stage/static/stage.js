@@ -1,7 +1,7 @@
 // The stage. There is one for each tab, and it moves into whichever page Streamlit is showing.
 
 import { FigureView, addTooltips, el, patch } from "../figures/figure.js"
-import { here, ready, themeOf } from "./assets.js"
+import { APP, ready, themeOf } from "./assets.js"
 import { ControlList } from "./controls.js"
 import { exportControls } from "./export.js"
 import { LessonBar } from "./lesson.js"
@@ -9,7 +9,6 @@ import { Player } from "./player.js"
 import { offerKeyboard, watchPointer } from "./pointer.js"
 import { Conversation } from "./socket.js"
 
-const APP = here("../..").href.replace(/\/$/, "")
 const pathOf = (link) => link.slice(1).split("?")[0]
 
 let stage
