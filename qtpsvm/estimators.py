@@ -93,7 +93,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self.coef_, self.intercept_ = result.x[None, :-1] + 0.0, result.x[-1:] + 0.0
         self.n_iter_, self.objective_ = result.iterations, result.F
         self.residual_, self.stop_reason_ = result.residual, result.reason
-        self._warn_of_failure()
+        self._warn_of_failure(problem.has_no_weights(result.x))
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -105,7 +105,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
-    def _warn_of_failure(self) -> None:
+    def _warn_of_failure(self, no_weights: bool) -> None:
         name = type(self).__name__
         if self.stop_reason_ != "converged":
             warnings.warn(
@@ -114,8 +114,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
                 ConvergenceWarning,
                 stacklevel=3,
             )
-        # The penalty alone shrinks w towards 0 without ever arriving, so allow for the tolerance.
-        elif np.abs(self.coef_).max() <= self.tol:
+        elif no_weights:
             warnings.warn(
                 f"{name} ended at w = 0, so it gives every point the same class. The penalty "
                 "outweighs the loss: lower lambda1 and lambda2, or standardise the features.",

@@ -88,6 +88,13 @@ class Problem:
         """Whether no point pulls at all, every margin lying on a flat piece of the loss."""
         return bool(np.abs(self.loss.slope(self.A @ x)).max() <= 1e-12 * self.loss.steepest)
 
+    def has_no_weights(self, x: Floats) -> bool:
+        """Whether w = 0, judged by its share in the margins, so in any units.
+
+        The L2 penalty shrinks w towards 0 without ever arriving, which this allows for.
+        """
+        return bool(np.abs(self.A[:, :-1] @ x[:-1]).max() <= 3e-5)
+
     def gives_one_answer(self, x: Floats) -> bool:
         """Whether every training point gets the same class."""
         positive = (self.A @ x) * self.A[:, -1] > 0

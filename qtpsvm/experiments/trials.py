@@ -88,7 +88,9 @@ def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iter
             triple = max(zip(right.tolist(), GRID, strict=True))[1]  # a tie goes to the largest
 
         A, unseen = _prepare(X, training, labels, test)
-        result, seconds = _fit(task, A, triple)
+        began = clock()
+        problem, result = _fit(task, A, triple)
+        seconds = clock() - began
         scores = unseen @ result.x[:-1] + result.x[-1]
         trial = Trial(
             accuracy=100 * _right(scores, y[test]) / len(test),
@@ -97,7 +99,7 @@ def _steps(task: Task, X: Floats, y: Floats, state: State, repeats: int) -> Iter
             majority=100 * _right(labels.sum(), y[test]) / len(test),
             triple=triple,
             unconverged=result.reason != "converged",
-            collapsed=bool(np.abs(result.x[:-1]).max() <= TOL),
+            collapsed=problem.has_no_weights(result.x),
         )
         trials, checks, fits = (*trials, trial), (), fits + 1
         yield State(trials, checks, fits)
@@ -125,7 +127,7 @@ def _along_theta2(task: Task, A: Floats, triples: Iterable[Triple]) -> Iterator[
     settled = False
     for triple in triples:
         if not settled:
-            x = _fit(task, A, triple, TUNING_TOL)[0].x
+            x = _fit(task, A, triple, TUNING_TOL)[1].x
             settled = (A @ x).max() < 1 + triple[1]
         yield x
 
@@ -135,12 +137,10 @@ def _prepare(X: Floats, training: Ints, labels: Floats, test: Ints) -> tuple[Flo
     return signed_rows(seen, labels), unseen
 
 
-def _fit(task: Task, A: Floats, triple: Triple, tol: float = TOL) -> tuple[Result, float]:
+def _fit(task: Task, A: Floats, triple: Triple, tol: float = TOL) -> tuple[Problem, Result]:
     model, settings = MODELS[task.model], dict([*task.settings, *zip(SHAPE, triple, strict=False)])
-    began = clock()
     problem = Problem(A, model.loss(settings), Penalty.of(settings))
-    result = task.trainer(problem, model.solver, tol=tol)
-    return result, clock() - began
+    return problem, task.trainer(problem, model.solver, tol=tol)
 
 
 def _right(scores: Floats, y: Floats) -> int:

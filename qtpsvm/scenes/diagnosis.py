@@ -8,10 +8,6 @@ from qtpsvm.problem import Problem
 from qtpsvm.solvers.result import Result
 
 
-def has_no_weights(x: np.ndarray) -> bool:
-    return bool(np.abs(x[:-1]).max() <= 1e-5)
-
-
 def failure(problem: Problem, result: Result, values: Values, who: str = "The run") -> Note | None:
     """The note for a run that hit its cap, ended at w = 0, or gives everything one class."""
     if result.reason == "max_iter":
@@ -22,14 +18,14 @@ def failure(problem: Problem, result: Result, values: Values, who: str = "The ru
             warning=True,
             actions=[Action("Raise λ₂", {"lambda2": stiffer, "lambda3": stiffer})],
         )
-    if not problem.gives_one_answer(result.x) and not has_no_weights(result.x):
+    if not problem.gives_one_answer(result.x) and not problem.has_no_weights(result.x):
         return None
 
     lighter = {name: f"{values[name] / 10:.2g}" for name in ("lambda1", "lambda2", "lambda3")}
     remedies = [Action("Divide the λ's by 10", lighter)]
     if values.get("boundary") == "straight":
         remedies.append(Action("Curve the boundary", {"boundary": "rbf"}))
-    if has_no_weights(result.x):
+    if problem.has_no_weights(result.x):
         text = (
             f"{who} ends at w = 0, so there is no boundary. The points' net pull, at most "
             f"{problem.loss.steepest:.2g} each, cannot outweigh the penalty here."

@@ -177,7 +177,7 @@ def _ground(sample: Sample, loss: Loss, penalty: Penalty) -> Ground:
     problem = Problem(rows_of(sample), loss, penalty)
     usual = train(problem, max_iter=CAP)
     w = usual.x[:-1]
-    if diagnosis.has_no_weights(usual.x):  # aim by the difference of the class means instead
+    if problem.has_no_weights(usual.x):  # aim by the difference of the class means instead
         w = problem.A[:, :-1].mean(axis=0) + 1e-9 * np.eye(len(w))[0]
         w = w / np.linalg.norm(w)
     if sample.X is sample.points:
@@ -199,7 +199,7 @@ def _turned_guess(problem: Problem, usual: Result, w: Floats) -> Floats:
         angle = np.arctan2(w[1], w[0]) + np.radians(degrees)
         guess = np.array([length * np.cos(angle), length * np.sin(angle), 0.0]).round(2)
         end = bapgs(problem, guess, tol=1e-4, max_iter=200)
-        turns = turn(guess, end.x) >= 46 or diagnosis.has_no_weights(end.x)
+        turns = turn(guess, end.x) >= 46 or problem.has_no_weights(end.x)
         if turns and end.F <= usual.F + 1e-5 * problem.loss.steepest:
             return guess
         tried.append((not turns, round(end.F, 6), len(tried), guess))

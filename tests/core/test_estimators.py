@@ -14,10 +14,12 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import qtpsvm
+from qtpsvm import losses
 from qtpsvm.data import catalogue
 from qtpsvm.estimators import ZeroWeightsWarning
 from qtpsvm.models import MODELS
 from qtpsvm.penalty import Penalty
+from qtpsvm.problem import Problem, signed_rows
 from tests.core.strategies import cloud, convex_optimum, shapes
 
 X, Y = cloud(1, 150, 4)
@@ -142,6 +144,13 @@ def test_it_warns_at_the_cap_and_at_zero_weights():
         assert qtpsvm.QTPSVC(max_iter=2).fit(X, Y).stop_reason_ == "max_iter"
     with pytest.warns(ZeroWeightsWarning, match="w = 0"):
         assert not qtpsvm.HTPSVC(lambda1=10).fit(X, Y).coef_.any()
+
+
+def test_weights_that_are_tiny_only_because_the_units_are_large_are_not_zero():
+    problem = Problem(signed_rows(1e7 * X, Y), losses.hinge(), Penalty())
+    tiny = np.append(np.full(X.shape[1], 1e-7), 0.5)
+    assert not problem.has_no_weights(tiny)
+    assert Problem(signed_rows(X, Y), losses.hinge(), Penalty()).has_no_weights(tiny)
 
 
 @pytest.mark.parametrize(
