@@ -59,6 +59,6 @@ def shown_loss(key: str, values: Values, scaled: bool) -> Loss:
     return loss.at_unit_slope() if scaled and key == "qtp" else loss
 
 
-def probe_line(u: float) -> Trace:
+def probe_line(u: float, top: float = FAR) -> Trace:
     """A vertical line that can be dragged along the axis."""
-    return marks.line([u, u], [-FAR, FAR], "ink/55", 2, grip="x")
+    return marks.line([u, u], [-FAR, top], "ink/55", 2, grip="x")

@@ -56,7 +56,8 @@ def draw(values: Values) -> Figure:
             traces.append(marks.dots([u], here, colour, 13, edge="paper", key=key))
         if quantity is VALUE:
             traces.append(marks.dots([], [], "grey", 7, "circle-open", name="knots", key="knots"))
-        traces.append(curves.probe_line(u))
+        below_labels = 0.82 * y.range[1] if zoned and quantity is VALUE else FAR
+        traces.append(curves.probe_line(u, below_labels))
         alt = f"{quantity.meaning}, for {as_plain(' and '.join(names.values()))}."
         axis = x if quantity is quantities[-1] else Axis("", x.range)
         panels.append(Panel(quantity.key, "", axis, y, traces, alt, taps=True))

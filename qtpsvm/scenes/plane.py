@@ -55,10 +55,18 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
 
 def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:
     rows = sample.drawn[which[sample.drawn]]
-    edge, key = "paper/70" if symbol == "x" else None, name.split()[0]
-    return marks.dots(
-        *marks.xy(sample.points[rows]), colour, size, symbol, edge, name=name, key=key
-    )
+    return marks.dots(*marks.xy(sample.points[rows]), colour, size, symbol, name=name, key=name)
+
+
+def crosses(sample: Sample, which: Bools, name: str) -> list[Trace]:
+    """A cross over some of the points, in the colour of each one's class."""
+    key, traces = name.split()[0], []
+    for label, colour, _ in CLASSES:
+        rows = sample.drawn[(which & (sample.y == label))[sample.drawn]]
+        cross = marks.dots(*marks.xy(sample.points[rows]), colour, 9.5, "x", "ink/80", key=key)
+        cross["marker"]["line"]["width"] = 1
+        traces.append(cross | {"name": name})
+    return [*traces, marks.dots([], [], "paper", 9.5, "x", "ink/80", name=name, key=key)]
 
 
 def decision_surface(sample: Sample, x: Floats) -> Contours:

@@ -91,7 +91,7 @@ def _data(sample: Sample, x: Floats, given_up: np.ndarray) -> Panel:
     traces = [
         *plane.regions(surface),
         *plane.points(sample),
-        plane.marked(sample, given_up, "ink", 8, "x", "given up on"),
+        *plane.crosses(sample, given_up, "given up on"),
         marks.line(*surface.lines([-1, 1]), "blue", 1.5, "dash", name="margins", key="margins"),
         curves.model_line("qtp", *surface.lines([0]), name="boundary", key="boundary"),
     ]

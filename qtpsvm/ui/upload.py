@@ -101,7 +101,7 @@ def page() -> None:
         max_upload_size=limits.MAX_MEGABYTES,
     )
     if desk.shown is None:
-        st.caption(
+        st.markdown(
             f"Up to {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
             f"{limits.MAX_CELLS:,} cells. You will see how the file was understood before it is "
             "used. It is kept in the server's memory for this browser tab alone, so after a reload "

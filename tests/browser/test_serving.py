@@ -63,6 +63,11 @@ def test_a_malformed_request_gets_a_message_and_the_next_one_an_answer(server):
         assert json.loads(socket.recv())["message"]["changes"][0]["figure"]["panels"]
 
 
+def test_the_stages_socket_is_compressed(server):
+    with connect(f"ws://127.0.0.1:{server.port}/stage/live", proxy=None) as socket:
+        assert "permessage-deflate" in socket.response.headers["Sec-WebSocket-Extensions"]
+
+
 def test_fourclass_by_one_click_after_a_failed_try(new_tab, data_dir, shared_data, tmp_path):
     mirror = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=mirror.serve_forever, daemon=True).start()
