@@ -44,6 +44,6 @@ def _rbf(points: Floats) -> FeatureMap:
 
 BOUNDARIES = {
     "straight": Boundary("Straight", lambda points: _identity, 5e-4, 1e-2),
-    "poly": Boundary("Cubic", _cubic, 1e-5, 1e-3),
+    "poly": Boundary("Cubic", _cubic, 1e-4, 3e-3),
     "rbf": Boundary("RBF", _rbf, 1e-4, 1e-2),
 }

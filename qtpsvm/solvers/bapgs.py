@@ -127,7 +127,7 @@ def bapgs(
             overshot = (z - z_next) @ (x_next.x - x.x) > 0
             if overshot or still or theta < TRAILING:
                 ahead = problem.at(z_next, next_margins)
-                if overshot or _trails(x_next, ahead, z):
+                if overshot or _trails(x_next, ahead, z, theta):
                     restart = "overshoot" if overshot else "lag"
                     x_next = ahead if ahead.F < x_next.F else x_next
 
@@ -146,7 +146,10 @@ def _under_bound(y: Point, x_next: Point, allowance: float) -> bool:
     return x_next.f <= tangent + allowance + 1e-15 * abs(y.f)
 
 
-def _trails(x: Point, z: Point, previous_z: Floats) -> bool:
-    """Whether z has settled at a better point, which its average x would only creep towards."""
+def _trails(x: Point, z: Point, previous_z: Floats, theta: float) -> bool:
+    """Whether z has settled at a better point, which its average x would only creep towards.
+
+    x closes a share θ of the gap in each step, so a z that keeps ahead of that has not settled.
+    """
     moved, gap = z.x - previous_z, z.x - x.x
-    return z.F < x.F and bool(moved @ moved < 1e-3 * (gap @ gap))
+    return z.F < x.F and bool(moved @ moved < min(1e-3, theta**2) * (gap @ gap))

@@ -76,7 +76,7 @@ def _descend(problem: Problem, start: Floats, solver: str, tol: float, max_iter:
         for width in ROUNDINGS[:-1]:
             # An early stage only prepares the next one, so it need not be solved closely.
             rounded = replace(problem, loss=problem.loss.rounded(width))
-            stage = run(rounded, start, tol=max(tol, width / 100))
+            stage = run(rounded, start, tol=max(tol, width / 1000))
             start, spent = stage.x, spent + stage.iterations
     result = run(trained_form(problem), start, tol=tol)
     return replace(result, F=problem.objective(result.x), iterations=spent + result.iterations)

@@ -88,7 +88,7 @@ def test_what_a_link_merely_pins_does_not_spoil_another_pages_opening(real_data)
     assert view.values["data"] == "overlap"
 
 
-@pytest.mark.parametrize(("boundary", "lambda2"), [("poly", 1e-3), ("rbf", 1e-2)])
+@pytest.mark.parametrize(("boundary", "lambda2"), [("poly", 3e-3), ("rbf", 1e-2)])
 def test_a_curved_boundary_brings_its_own_penalty(boundary, lambda2):
     view, _ = interpret({"link": "/noise?lambda2=1", "set": {"boundary": boundary}})
     assert view.values["lambda2"] == lambda2
