@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from qtpsvm import settings
 from qtpsvm.controls import Coded, Number, Resolved, Setting, Switch, given
 from qtpsvm.data.dataset import Dataset
+from qtpsvm.data.edits import SCENE
 from qtpsvm.data.lookup import UPLOAD
 from qtpsvm.errors import InputError
 from qtpsvm.figures.model import Axis, Figure, Panel
@@ -137,7 +138,7 @@ class View:
 
     def without_defaults(self) -> "View":
         """The same view, less what the link merely pins, which should not follow to other pages."""
-        keep = {"data"} if self.texts.get("edits") else set()
+        keep = set(SCENE) if self.texts.get("edits") else set()
         usual = {
             name
             for name in self.texts.keys() & self.table.keys() - keep

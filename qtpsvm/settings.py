@@ -159,8 +159,13 @@ def _columns(values: Values) -> dict[str, str]:
     return {str(number): name for number, name in enumerate(names, 1)}
 
 
-def _is_wide(values: Values) -> bool:
-    return len(_columns(values)) > 2
+def feature_count(values: Values) -> int:
+    table = source(values["data"], values["upload"])
+    return 2 if isinstance(table, str) else len(table.feature_names)
+
+
+def is_wide(values: Values) -> bool:
+    return feature_count(values) > 2
 
 
 def _column(number: int) -> Callable[[Values], str]:
@@ -187,7 +192,7 @@ PLANE = Choice(
     buttons=True,
     carry=True,
     resets=("zoom",),
-    shown=_is_wide,
+    shown=is_wide,
 )
 ACROSS = Choice(
     "across",
@@ -197,7 +202,7 @@ ACROSS = Choice(
     options=_columns,
     carry=True,
     resets=("zoom",),
-    shown=lambda v: v["plane"] == "columns" and _is_wide(v),
+    shown=lambda v: v["plane"] == "columns" and is_wide(v),
 )
 UP = replace(
     ACROSS, name="up", label="Up", help="The column on the vertical axis.", default=_column(2)

@@ -10,6 +10,8 @@ from urllib.parse import quote, unquote
 
 MOST_EDITS = 2000
 REMOVED = 0
+SCENE = ("data", "kind")
+"""The settings that edited points belong with, although pages have different defaults for them."""
 
 
 class Edit(NamedTuple):

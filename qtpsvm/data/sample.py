@@ -1,6 +1,7 @@
 """The points that a two-dimensional page shows and trains on."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,7 @@ from qtpsvm.errors import InputError
 
 GENERATED_TEST_POINTS = 1000
 MOST_DRAWN = 1000
+FEWEST_OF_A_CLASS = 50
 MOST_CURVED = 100_000
 """With RBF features each row takes a kilobyte, and each iteration reads them all."""
 
@@ -52,8 +54,8 @@ class Sample:
 
     @cached_property
     def drawn(self) -> Ints:
-        """The training points to draw: all, or a random part of a large set and every edited one."""
-        return np.flatnonzero((np.arange(len(self.y)) < MOST_DRAWN) | self.edited)
+        """The training points to draw: all, or part of a large set and every edited one."""
+        return np.flatnonzero(_thinned(self.y) | self.edited)
 
     def with_decoys(self, count: int) -> Floats:
         """``X`` with ``count`` more features, of pure noise."""
@@ -83,13 +85,18 @@ def make_sample(
     draw: int = 0,
     edits: str = "",
     boundary: str = "straight",
+    every_feature: bool = False,
 ) -> Sample:
     """A sample of ``data``: the name of a set, or a ``Dataset``.
 
     Of more than two features it keeps ``columns`` (counted from 0), or else the first two
     principal components. A ``draw`` above 0 redraws the noise on a bootstrap resample.
+    With ``every_feature``, ``X`` keeps all of a table's columns, and only ``seed`` and ``noise``
+    apply, the noise as uniform flips.
     """
     table = source(data) if isinstance(data, str) else data
+    if every_feature and not isinstance(table, str):
+        return _with_every_feature(table, seed, noise)
     return _sample(table, seed, columns, noise, kind, draw, edits, boundary)
 
 
@@ -130,23 +137,34 @@ def _sample(
     return replace(sample, X=X, test_X=test_X, features=features)
 
 
+@cached(megabytes=220, key=_key)
+def _with_every_feature(data: Dataset, seed: int, noise: float) -> Sample:
+    flat = make_sample(data, seed=seed, noise=noise)
+    X, test_X = standardise(*(data.X[rows] for rows in _parts(data, seed)))
+    return replace(flat, X=X, test_X=test_X, uid=(flat.uid, "every feature"))
+
+
+def _parts(data: Dataset, seed: int) -> tuple[Ints, Ints]:
+    return split(data.signs, np.random.default_rng([seed, 0]))
+
+
 @cached(megabytes=120, key=_key, entries=64)
 def _clean(data: Source, seed: int, columns: tuple[int, int] | None) -> Sample:
-    rng = np.random.default_rng([seed, 0])
     if isinstance(data, str):
+        rng = np.random.default_rng([seed, 0])
         name, size = GENERATORS[data].title, GENERATORS[data].size
         points, y = generate(data, size, rng)
         test_points, test_y = generate(data, GENERATED_TEST_POINTS if size else 0, rng)
         axes, classes = ("feature 1", "feature 2"), ("−1", "+1")
     else:
-        train, test = split(data.signs, rng)
+        train, test = _parts(data, seed)
         name, y, test_y = data.name, data.signs[train], data.signs[test]
         points, test_points, axes = _two_dimensions(data, train, test, columns)
-        negative, positive = ("−1" if str(c) == "-1" else str(c) for c in data.classes)
+        negative, positive = map(_class_name, data.classes)
         classes = (negative, positive)
     points, test_points = standardise(points, test_points)
     none = np.zeros(len(y), dtype=bool)
-    box = _square(points[:MOST_DRAWN]) if len(y) else (-2.5, 2.5, -2.5, 2.5)
+    box = _square(points[_thinned(y)]) if len(y) else (-2.5, 2.5, -2.5, 2.5)
     layout = (axes, classes, box, np.arange(len(y)), none, none)
     return Sample(name, points, y, test_points, test_y, *layout, points, test_points, np.asarray)
 
@@ -157,7 +175,7 @@ def _two_dimensions(
     names = data.feature_names
     if len(names) == 1:
         table = np.column_stack([data.X, np.zeros(len(data.X))])
-        return table[train], table[test], (names[0], "(no second feature)")
+        return table[train], table[test], (names[0], "(nothing)")
     if len(names) == 2 or columns:
         across, up = columns or (0, 1)
         table = data.X[:, [across, up]]
@@ -171,6 +189,22 @@ def _two_dimensions(
     return train_X @ axes, test_X @ axes, ("PCA axis 1", "PCA axis 2")
 
 
+def _thinned(y: Floats) -> Bools:
+    """The first rows, which are in random order, and enough more to show a rare class."""
+    chosen = np.arange(len(y)) < MOST_DRAWN
+    for label in (-1, 1):
+        chosen[np.flatnonzero(y == label)[:FEWEST_OF_A_CLASS]] = True
+    return chosen
+
+
+def _class_name(label: object) -> str:
+    """As written, but a number such as 1.000000000000000000e+00 is cut to what it says."""
+    text = str(label)
+    with suppress(ValueError):
+        text = f"{float(text):.12g}" if len(text) > 12 else text
+    return "−1" if text == "-1" else text
+
+
 def _square(points: Floats) -> Box:
     low, high = points.min(axis=0), points.max(axis=0)
     (x, y), half = (low + high) / 2, max(0.54 * (high - low).max(), 1.0)
@@ -180,11 +214,12 @@ def _square(points: Floats) -> Box:
 
 def _spoil(clean: Sample, kind: str, noise: float, rng: np.random.Generator) -> Sample:
     points, y, spoiled = NOISES[kind].spoil(clean.points, clean.y, noise, rng)
+    varies = np.ptp(clean.points, axis=0) > 0  # noise must not invent a feature
     box = clean.box
     if kind == "cluster":
         corners = cluster_centre(clean.points, clean.y) + 2.5 * CLUSTER_SPREAD * np.c_[[-1, 1]]
-        box = _square(np.vstack([clean.points[:MOST_DRAWN], corners]))
-    return replace(clean, points=points, y=y, spoiled=spoiled, box=box)
+        box = _square(np.vstack([clean.points[clean.drawn], corners * varies]))
+    return replace(clean, points=points * varies, y=y, spoiled=spoiled, box=box)
 
 
 def _edit(sample: Sample, edits: tuple[hand.Edit, ...]) -> Sample:

@@ -59,12 +59,14 @@ def headline(results: Results) -> str:
         "speed": "the ratio of times",
     }
     leads = [qtp - htp for qtp, htp in results.published_pairs("accuracy")]
-    if leads and fmean(leads) > 0:
+    found = {finding.key: finding.answer for finding in findings(results)}
+    if leads and fmean(leads) > 0 and (ours := results.lead("qtp", "htp")):
         claims["qtp_htp"] = "QTPSVM's lead"
-    found = [finding for finding in findings(results) if finding.key in claims]
+        if found["qtp_htp"] == YES and not ours.low <= fmean(leads) <= ours.high:
+            found["qtp_htp"] = UNCLEAR  # a lead, but not one of the published size
     sentences = []
     for answer, opening in ((YES, "Reproduces"), (NO, "Does not reproduce"), (UNCLEAR, "Unclear")):
-        if names := [claims[finding.key] for finding in found if finding.answer == answer]:
+        if names := [claims[key] for key in found if key in claims and found[key] == answer]:
             sentences.append(f"{opening}: {', '.join(names)}.")
     return " ".join(sentences) or NOTHING_ALIKE
 
@@ -84,11 +86,19 @@ def warnings(results: Results) -> list[str]:
         "check that the features vary.",
         "unconverged": "stopped before converging. A larger λ₂ helps.",
     }
-    return [
+    said = [
         f"{count:,} of {total:,} fits {words}"
         for flag, words in troubles.items()
         if (count := results.count(flag))
     ]
+    for model in results.protocol.models:
+        behind = results.differences(model, MAJORITY).items()
+        if names := {results.names[key]: 0 for (key, _), gain in behind if gain.high < 0}:
+            said.append(
+                f"On {', '.join(names)}, {MODELS[model].name} does clearly worse than always "
+                "answering the commoner class. Try a lighter penalty."
+            )
+    return said
 
 
 def rivals(results: Results) -> tuple[str, list[str]]:

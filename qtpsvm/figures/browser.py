@@ -65,7 +65,11 @@ def plotly_dict(panel: Panel, theme: str, scale: float = 1.0) -> dict[str, Any]:
         x |= {"constrain": "domain"}
         y |= {"constrain": "domain", "scaleanchor": "x", "constraintoward": "top"}
     # Fixed margins: measuring the labels on every repaint would be slow, and make axes jump.
-    longest = 5 if panel.y.ticks is None else max(map(len, panel.y.ticks.values()), default=-1)
+    longest = (
+        5 + panel.y.log
+        if panel.y.ticks is None
+        else max(map(len, panel.y.ticks.values()), default=-1)
+    )
     left = 0.5 * longest + (1.8 if panel.y.title else 0.7)
     bottom = 0.3 + (1.4 if panel.x.title else 0) + (0 if panel.x.ticks == {} else 1.5)
     layout = {

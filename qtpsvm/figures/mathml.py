@@ -29,7 +29,8 @@ def _explain(element: ElementTree.Element) -> None:
     symbol = _letters(element) if element.tag in ("mi", "mo") else ""
     if element.tag in ("msub", "msubsup"):
         symbol = _letters(element[0]) + _letters(element[1]).translate(_SUBSCRIPTS)
-    if symbol in GLOSSARY:
+    in_a_word = element.get("mathvariant") == "normal" and symbol.isascii()  # as in “mean”
+    if symbol in GLOSSARY and not in_a_word:
         element.set("data-tip", GLOSSARY[symbol])
         return
     for child in element[:1] if element.tag == "msub" else element:

@@ -47,11 +47,15 @@ class Action(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A sentence or two under the plot. A ``warning`` explains a failure."""
+    """A sentence or two under the plot. A ``warning`` explains a failure.
+
+    ``hint`` says what to drag or press, so it shows on the stage and is left out of exports.
+    """
 
     text: str
     warning: bool = False
     actions: Sequence[Action] = ()
+    hint: str = ""
 
 
 class Readout(NamedTuple):

@@ -84,6 +84,7 @@ LOSS = tuple(
     for s in (*settings.LOSS, settings.EPSILON, settings.SIGMA)
 )
 LAMBDAS = tuple(replace(s, shown=partial(_is_in_penalty, s.name)) for s in settings.PENALTY)
+IN_THE_PLANE = tuple(replace(s, shown=lambda v: not settings.is_wide(v)) for s in (KIND, BOUNDARY))
 MORE = (CHOSEN, SCALE, PENALTY, *LAMBDAS, SEED)
 MORE_TITLE = "Models, penalty, seed"
 EMPTY = Action("Empty canvas", {"data": "empty"}, "Start with no points, and place your own.")
@@ -133,10 +134,10 @@ PAGE = Page(
             "Sparsity",
             "Which weights does λ₁ set to zero?",
             weight_path.draw,
-            controls=(*settings.PENALTY, DECOYS, NOISE, KIND, *SOURCE, BOUNDARY),
+            controls=(*settings.PENALTY, DECOYS, NOISE, SOURCE[0], *IN_THE_PLANE),
             more=(CHOSEN, SCALE, *LOSS, SEED),
             more_title="Models, loss, seed",
-            unseen=(EDITS, replace(PENALTY, options={"elasticnet": "Elastic net"})),
+            unseen=(EDITS, *SOURCE[1:], replace(PENALTY, options={"elasticnet": "Elastic net"})),
             pointer=weight_path.choose_lambda,
         ),
     ),

@@ -76,7 +76,9 @@ def draw(values: Values) -> Figure:
             Line(r"\textcolor{green}{D_h}=\|x-z\|^2/2", r"\text{the same everywhere}"),
             Line(r"\textcolor{purple}{D_h}\ge\|z\|^2\,\|x-z\|^2/2", r"\text{dearer far out}"),
         ],
-        notes=[Note("Drag ◆ z. Quartic steps are long near the origin, and short far from it.")],
+        notes=[
+            Note("Quartic steps are long near the origin, and short far from it.", hint="Drag ◆ z.")
+        ],
         snippet=lambda: (
             "import numpy as np\n\nfrom qtpsvm.solvers.kernels import EUCLIDEAN, QUARTIC\n\n"
             f"z, outwards = np.array([{norm!r}, 0]), np.array([1, 0])\n"

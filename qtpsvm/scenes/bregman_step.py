@@ -91,7 +91,7 @@ def draw(values: Values) -> Figure:
             ),
             Line(r"\displaystyle\textcolor{purple}{z_b}=-\frac{p_b}{cr+\lambda_3}"),
         ],
-        notes=[Note(said + "Drag ◆ p, or widen λ₁. The offset b is never thresholded.")],
+        notes=[Note(said + "The offset b is never thresholded.", hint="Drag ◆ p, or widen λ₁.")],
         snippet=lambda: (
             "import numpy as np\n\nfrom qtpsvm.penalty import Penalty\n"
             "from qtpsvm.solvers.kernels import QUARTIC\n\n"

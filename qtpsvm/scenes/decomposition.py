@@ -55,6 +55,8 @@ def draw(values: Values) -> Figure:
         ]
 
     top = 0.9 if loss.steepest < 0.45 else 2.4 * max(1.0, loss.steepest)
+    while top > 8 * loss.steepest:  # ℓ_qtp shrinks with δ², so the axis follows in coarse steps
+        top /= 3
     unit = " / δ²" if scaled and key == "qtp" else ""
     y = Axis(f"loss{unit}", (-0.15 * top, top), zero=True)
     tangible = step == 5

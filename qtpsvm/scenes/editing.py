@@ -70,5 +70,6 @@ def _record(values: Values, point: int, place: np.ndarray, label: int) -> Mappin
         )
     x, y = place.clip(-9999, 9999).round(3).tolist()
     new = edits.Edit(canvas_of(values), point, x, y, label)
-    # Naming the data set makes it follow the edits to other pages.
-    return {"data": values["data"], "edits": edits.encode((*values["edits"], new))}
+    # Naming the data set and the noise makes them follow the edits to other pages.
+    scene = {name: values[name] for name in edits.SCENE}
+    return scene | {"edits": edits.encode((*values["edits"], new))}

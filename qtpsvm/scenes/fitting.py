@@ -20,7 +20,7 @@ from qtpsvm.solvers.training import train
 def columns_of(values: Values) -> tuple[int, int] | None:
     """The pair of columns that the user chose, of a set with more than two."""
     table = source(values["data"], values["upload"])
-    if values["plane"] == "pca" or isinstance(table, str) or len(table.feature_names) <= 2:
+    if values["plane"] != "columns" or isinstance(table, str) or len(table.feature_names) <= 2:
         return None
     return int(values["across"]) - 1, int(values["up"]) - 1
 
@@ -49,6 +49,7 @@ def recipe(values: Values) -> dict[str, Any]:
         "kind": values["kind"],
         "edits": edits.encode(own_edits(values)),
         "boundary": values.get("boundary", "straight"),
+        "every_feature": values["plane"] == "every",
     }
 
 

@@ -15,7 +15,7 @@ from qtpsvm.losses import Loss
 from qtpsvm.models import MODELS
 from qtpsvm.scenes import curves, snippets
 from qtpsvm.scenes.curves import FAR
-from qtpsvm.scenes.loss_formula import ZONES, formula, piece_at, zone_at
+from qtpsvm.scenes.loss_formula import formula, piece_at, zone_at, zones
 
 
 class Quantity(NamedTuple):
@@ -77,7 +77,7 @@ def draw(values: Values) -> Figure:
         "Losses and their slopes",
         panels,
         grid=rows,
-        widths=(1.55, 1),
+        widths=(1.45, 1),
         heights=shares,
         readouts=readouts,
         formula=formula(focus, piece_at(guide, u)),
@@ -107,13 +107,14 @@ def _zones(guide: Loss, x: Axis, y: Axis, labelled: bool) -> list[Trace]:
     middle = marks.pieces([marks.box(inner_left, inner_right, -FAR, FAR)])
     traces = [marks.area(*plateaus, "grey/14"), marks.area(*middle, "green/12")]
     if labelled:
-        given_up, pushed, on_margin, pulled, left_alone = ZONES
+        given_up, pushed, on_margin, pulled, left_alone = zones(guide)
+        pulled = f"← {pulled}" * (pulled != left_alone)
         (left, right), top = x.range, y.range[1]
         upper, lower, pad = 0.95 * top, 0.86 * top, 0.06
         traces += [
             marks.words([1], [upper], [on_margin], "green"),
             marks.words(
-                [left + pad, inner_right + pad], [upper, lower], [given_up, f"← {pulled}"],
+                [left + pad, inner_right + pad], [upper, lower], [given_up, pulled],
                 "grey", "middle right",
             ),
             marks.words(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from qtpsvm.figures.model import Line
-from qtpsvm.losses import Loss
+from qtpsvm.losses import RIGHT, Loss
 from qtpsvm.models import MODELS
 
 _UP_TO = (
@@ -40,7 +40,6 @@ _PIECES = {
     ),
 }
 
-ZONES = ("given up on", "pushed on", "on the margin", "pulled back", "left alone")
 _ZONE_OF_PIECE = (0, 1, 1, 2, 2, 3, 3, 4)
 
 
@@ -49,8 +48,15 @@ def piece_at(loss: Loss, u: float) -> int:
     return int(np.searchsorted(loss.knots, u - 1e-12))
 
 
+def zones(loss: Loss) -> tuple[str, ...]:
+    """The five zones from left to right. At τ = 0 nothing is pulled back."""
+    pulls_back = any(term.side == RIGHT and term.weight for term in loss.terms)
+    beyond = "pulled back" if pulls_back else "left alone"
+    return "given up on", "pushed on", "on the margin", beyond, "left alone"
+
+
 def zone_at(loss: Loss, u: float) -> str:
-    return ZONES[_ZONE_OF_PIECE[piece_at(loss, u)]]
+    return zones(loss)[_ZONE_OF_PIECE[piece_at(loss, u)]]
 
 
 def formula(key: str, active: int) -> list[Line]:

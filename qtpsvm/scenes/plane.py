@@ -49,8 +49,9 @@ def points(sample: Sample, sizes: Floats | None = None, grip: str = "") -> list[
             marks.dots(*marks.xy(sample.points[rows]), f"{colour}/85", size, symbol, **tags)
         )
     traces.append(marked(sample, sample.spoiled, "ink/45", 12, "circle-open", "flipped"))
-    edited = marked(sample, sample.edited, "ink/70", 15, "square-open", "edited")
-    return [*traces, edited | {"showlegend": bool(sample.edited.any())}]
+    unlike_the_rest = sample.edited & ~sample.edited.all()
+    edited = marked(sample, unlike_the_rest, "ink/70", 15, "square-open", "edited")
+    return [*traces, edited | {"showlegend": bool(unlike_the_rest.any())}]
 
 
 def marked(sample: Sample, which: Bools, colour: str, size: float, symbol: str, name: str) -> Trace:
@@ -101,9 +102,10 @@ def crowd(
 ) -> Trace:
     """Margins as beads on a curve. Neighbours share a bead, whose area grows with their number."""
     low, high = axis.range
-    bins = np.rint((u.clip(low, high) - low) * (60 / (high - low))).astype(int)
-    counts = np.bincount(bins, minlength=61)
-    where = np.linspace(low, high, 61)[counts > 0]
+    u = u.clip(low, high)
+    bins = np.rint((u - low) * (60 / (high - low))).astype(int)
+    counts = np.bincount(bins)
+    where = np.bincount(bins, u)[counts > 0] / counts[counts > 0]
     sizes = np.minimum(4 + 45 * np.sqrt(counts[counts > 0] / total), 22).round()
     return marks.dots(where, height(where), colour, sizes, symbol, **tags)
 
@@ -118,9 +120,16 @@ def data_notes(sample: Sample, values: Values) -> list[Note]:
     if len(sample.drawn) < len(sample.y):
         drawn, every = len(sample.drawn), len(sample.y)
         notes.append(Note(f"Drawing {drawn:,} of {every:,} training points. Fits use them all."))
-    if values.get("boundary", "straight") != "straight":
-        notes.append(Note("The paper is linear. Curved boundaries through a feature map are ours."))
-    return notes
+    elif 0 < len(sample.test_y) < 10:
+        held = len(sample.test_y)
+        notes.append(Note(f"Held out for testing, and not drawn: {held} row{'s' * (held > 1)}."))
+    return notes + curved_note(values)
+
+
+def curved_note(values: Values) -> list[Note]:
+    if values.get("boundary", "straight") == "straight":
+        return []
+    return [Note("The paper is linear. Curved boundaries through a feature map are ours.")]
 
 
 def fourclass_offer() -> list[Action]:

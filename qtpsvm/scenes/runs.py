@@ -1,4 +1,4 @@
-"""The recorded run of BAPGs that the views of /bapgs share: its start, its rule and its fate."""
+"""The recorded run of BAPGs that the views of /bapgs share: its start and its rule."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +9,11 @@ from qtpsvm.arrays import Floats
 from qtpsvm.cache import cached
 from qtpsvm.controls import Values
 from qtpsvm.data.sample import Sample
-from qtpsvm.figures.model import Action, Note, Trace
+from qtpsvm.figures.model import Trace
 from qtpsvm.losses import Loss
 from qtpsvm.penalty import Penalty
 from qtpsvm.problem import Problem
-from qtpsvm.scenes import diagnosis, landscape
+from qtpsvm.scenes import landscape
 from qtpsvm.scenes.fitting import by_sample, problem_of, rows_of, sample_of
 from qtpsvm.scenes.landscape import Slice
 from qtpsvm.solvers.bapgs import Fixed, bapgs
@@ -73,6 +73,10 @@ class Study:
         return _ground(*self.key).plane
 
     @property
+    def usual_F(self) -> float:
+        return _ground(*self.key).usual_F
+
+    @property
     def start(self) -> str | tuple[float, float]:
         values = self.values
         return (values["w1"], values["w2"]) if values["start"] == "own" else values["start"]
@@ -88,42 +92,6 @@ class Study:
 
     def contours(self, b: float) -> list[Trace]:
         return _contours(*self.key, b)
-
-    def notes(self) -> list[Note]:
-        """An explanation, where the run did not end at a useful boundary."""
-        run, problem = self.run, self.problem
-        if problem.is_flat(run.start):
-            return [_flat_start(self.values, at_zero=not run.start.any())]
-        if run.fixed and run.result.reason != "converged":
-            return [_bad_step(run, run.fixed, self.values["rule"])]
-        note = diagnosis.failure(problem, run.result, self.values)
-        usual = _ground(*self.key).usual_F
-        if note and run.result.reason == "converged" and usual < run.result.F - 1e-6:
-            text = (
-                f"{note.text} It is only a local minimum: another start reaches F = {usual:#.5g}."
-            )
-            usual_start = Action("Go back to the usual start", {"start": None})
-            note = Note(text, True, [_FROM_CONVEX if self.start == "guess" else usual_start])
-        if not note and run.fixed and run.objectives.max() > 1.5 * run.objectives[0]:
-            text = (
-                f"L = {run.fixed.L:.2g} is too small to be safe: F shot up to "
-                f"{run.objectives.max():.3g} before the shrinking momentum weight reined it in."
-            )
-            note = Note(text, warning=True)
-        return [note] if note else []
-
-    def experiments(self) -> list[Action]:
-        """With a fixed L, the two ways to get it wrong."""
-        if self.values["rule"] != "fixed":
-            return []
-        return [
-            Action("Crawl", {"L": "10000", "k": None}, "A very large L."),
-            Action(
-                "Blow up",
-                {"L": "1e-6", "lambda2": "1e-5", "lambda3": "1e-5", "k": None},
-                "A tiny L, and almost no penalty to hold z back.",
-            ),
-        ]
 
 
 def study(values: Values) -> Study:
@@ -216,39 +184,3 @@ def _straight_guess(sample: Sample, problem: Problem, usual: Result, w: Floats) 
         if bapgs(problem, guess, tol=1e-3, max_iter=150).F <= 1.03 * usual.F:
             break
     return guess
-
-
-_FROM_CONVEX = Action("Start from the convex fit", {"start": "convex"})
-
-
-def _flat_start(values: Values, at_zero: bool) -> Note:
-    total = values["theta1"] + values["delta"]
-    cause = f"At zero every margin is 0, and θ₁ + δ = {total:.3g} ≤ 1 puts that on the plateau"
-    return Note(
-        f"A flat start. {cause if at_zero else 'Every margin lies on a plateau'}, so no point "
-        "pulls. Raise θ₁, or first minimise with ℓ₁ alone, as QTPSVC does.",
-        warning=True,
-        actions=[_FROM_CONVEX],
-    )
-
-
-def _bad_step(run: Run, fixed: Fixed, rule: str) -> Note:
-    F, result = run.objectives, run.result
-    source = "The paper's estimate" if rule == "paper" else "The fixed"
-    late = F[len(F) // 2 :]
-    if result.reason == "diverged":
-        text = f"is too small: each step overshoots more, and F blew up at k = {result.iterations}."
-    elif np.diff(late).clip(0).sum() > 0.2 * np.abs(np.diff(late)).sum():
-        farthest = np.linalg.norm(run.path, axis=1).max()
-        text = (
-            f"is too small: steps overshoot, out to ‖x‖ = {farthest:.3g}, and F is still bouncing "
-            f"at the cap of {CAP:,}."
-        )
-    else:
-        text = f"makes the steps so short that the run is still crawling at the cap of {CAP:,}."
-    change = "Change N" if rule == "paper" else "Change L"
-    return Note(
-        f"{source} L = {fixed.L:.2g} {text} {change}, or let backtracking find L.",
-        warning=True,
-        actions=[Action("Use the default rule", {"rule": None})],
-    )

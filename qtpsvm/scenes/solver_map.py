@@ -84,6 +84,10 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
     half = 0.94 * slice_.reach / len(cells) ** 0.5
     tiles, leaders, stars, boundaries, rows = [], [], [], [], []
     labelled: list[Floats] = []
+
+    def share(starts: list[Cell]) -> str:
+        return f"{len(starts) / len(ends):.1%}"
+
     for rank, (basin, (colour, dash)) in enumerate(zip(basins, LOOKS, strict=False)):
         letter, x = "ABCD"[rank], basin.end.x
         tiles.append(
@@ -107,19 +111,21 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
                 letter + (": one class for all" if one_answer else ""),
                 f"{basin.end.F:#.4g}",
                 plane.percent(sample.accuracy(x)),
-                f"{len(basin.cells) / len(ends):.0%}",
+                share(basin.cells),
             ]
         )
     stars.insert(0, marks.line(*marks.pieces(leaders), "ink", 2))
     others = [cell for basin in basins[len(LOOKS) :] for cell in basin.cells]
     if others:
+        lowest = basins[len(LOOKS)].end.F
+        rows.append([f"{len(basins) - len(LOOKS)} more", f"from {lowest:#.4g}", "", share(others)])
         tiles.append(marks.area(*_tiles(others, half), "grey/30", name="higher minima", key="rest"))
     if unfinished:
         tiles.append(marks.area(*_tiles(unfinished, half), "ink/70", name="hit the cap", key="cap"))
 
     count = f"{len(basins)} {'minimum' if len(basins) == 1 else 'different minima'}"
     alt = f"{len(ends)} starts, coloured by where they end: {count}."
-    text = f"{len(ends)} starts with b = 0 lead to {count}. Click a start to run it."
+    text = f"{len(ends)} starts with b = 0 lead to {count}."
     scores = [sample.accuracy(basin.end.x) or 0.0 for basin in basins]
     if scores and max(scores) > scores[0] + 0.01:
         text += " The lowest F is not the most accurate here."
@@ -132,7 +138,10 @@ def _figure(study: Study, cells: list[Cell], ends: list[Result]) -> Figure:
         grid=[["starts", "data"], [TABLE, TABLE]],
         heights=(1, 0),
         table=Table(["Minimum", "F", "right on test points", "share of starts"], rows),
-        notes=[Note(text), *plane.data_notes(sample, study.values)],
+        notes=[
+            Note(text, hint="Click a start to run it."),
+            *plane.data_notes(sample, study.values),
+        ],
         snippet=lambda: fit_snippets.for_map(study, _ticks(study)),
         facts={"minima": len(basins), "objectives": [b.end.F for b in basins], "tests": scores},
     )

@@ -12,7 +12,7 @@ from qtpsvm.cache import cached
 from qtpsvm.controls import Values
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import TABLE, Axis, Figure, Note, Panel, Table
-from qtpsvm.scenes import fit_snippets, plane, runs
+from qtpsvm.scenes import fit_snippets, plane, run_notes, runs
 from qtpsvm.scenes.landscape import round_up
 from qtpsvm.scenes.runs import CAP, Study
 from qtpsvm.scenes.solver_run import SMALLEST_GAP, gap_axis, iteration_axis
@@ -80,7 +80,7 @@ def draw(values: Values) -> Figure:
         grid=[["iterations", "time"], [TABLE, TABLE]],
         heights=(1, 0),
         table=Table(["Solver", "iterations", "milliseconds", "final F", "outcome"], rows),
-        notes=[Note(_verdict(race, elsewhere)), *study.notes()],
+        notes=[Note(_verdict(race, elsewhere)), *run_notes.notes(study)],
         snippet=lambda: fit_snippets.for_run(study, study.run.result.iterations),
         facts={f"{key}_iterations": finish.iterations for key, finish in race.items()},
     )

@@ -10,7 +10,7 @@ from qtpsvm.data.sample import Sample, share_right
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import Axis, Figure, Note, Panel, Readout
 from qtpsvm.figures.text import number
-from qtpsvm.scenes import curves, fit_snippets, plane, runs
+from qtpsvm.scenes import curves, fit_snippets, plane, run_notes, runs
 from qtpsvm.scenes.landscape import round_up
 from qtpsvm.scenes.runs import Study
 from qtpsvm.scenes.scene import Gesture
@@ -32,12 +32,12 @@ def draw(values: Values) -> Figure:
 
     beside = "path" if values["present"] else "margins"  # a projector has width to spare
     offer = plane.fourclass_offer()
-    notes = study.notes() or [_outcome(study, bool(offer))]
+    notes = run_notes.notes(study) or [_outcome(study, bool(offer))]
     return Figure(
         f"BAPGs on {sample.name}",
         [_data(sample, x, given_up), _path(study, k), _convergence(study, k), _margins(study, u)],
         grid=[["data", "path", "convergence"], ["data", beside, "margins"]],
-        widths=(1.15, 1.1, 1) if values["present"] else (1.62, 1, 0.95),
+        widths=(1.42, 1, 0.95) if values["present"] else (1.62, 1, 0.95),
         heights=(1.2, 1) if values["present"] else (1.55, 1),
         readouts=[
             Readout("k", f"{k}/{last}", "The iteration on show, and the last one."),
@@ -46,7 +46,7 @@ def draw(values: Values) -> Figure:
             Readout("test", plane.percent(test), "Right, on clean points never trained on."),
         ],
         notes=[*notes, *plane.data_notes(sample, values)],
-        actions=[*study.experiments(), *offer],
+        actions=[*run_notes.experiments(study), *offer],
         snippet=lambda: fit_snippets.for_run(study, k),
         facts={
             "F": float(run.objectives[k]),
@@ -77,13 +77,11 @@ def iteration_axis(last: int) -> Axis:
 
 def _outcome(study: Study, offered: bool) -> Note:
     result = study.run.result
-    text = (
-        f"Stationary to within {result.residual:.0e} after {result.iterations} iterations. "
-        "Press Play to watch, or drag the ◆ start to try another."
-    )
+    how = f"Stationary to within {result.residual:.0e}" if result.residual else "Exactly stationary"
+    hint = "Press Play to watch, or drag the ◆ start to try another."
     if offered and study.values["data"] == "overlap":
-        text += " These are generated points: the paper's Fourclass is one click away."
-    return Note(text)
+        hint += " These are generated points: the paper's Fourclass is one click away."
+    return Note(f"{how} after {result.iterations} iterations.", hint=hint)
 
 
 def _data(sample: Sample, x: Floats, given_up: np.ndarray) -> Panel:
@@ -109,22 +107,27 @@ def _path(study: Study, k: int) -> Panel:
         marks.dots(*marks.xy(path[0]), "ink", 20, "diamond", edge="paper", name="start", grip="xy"),
         marks.dots(*marks.xy(path[k]), "blue", 11, edge="paper", name="iterate"),
     ]
-    title = f"{'Path' if slice_.whole else 'Shadow'} on F, in the slice b = {number(b, '.2f')}"
+    title = f"{'Path' if slice_.whole else 'Shadow'} on F, sliced at b = {number(b, '.2f')}"
     alt = f"The iterates' weights over contours of F, with b held at its final value, {b}."
     return Panel("path", title, *slice_.axes, traces, alt, square=True, taps=True)
 
 
 def _convergence(study: Study, k: int) -> Panel:
     F = study.run.objectives
-    gaps, ks = np.maximum(F - F.min(), SMALLEST_GAP), np.arange(len(F))
+    # A run that is stuck, or still on its way, must not seem to have arrived.
+    arrived = study.run.result.reason == "converged" and F[-1] < F[0]
+    best, title = F.min(), "F above this run's lowest"
+    if not arrived and study.usual_F < best:
+        best, title = study.usual_F, "F above the best known"
+    gaps, ks = np.maximum(F - best, SMALLEST_GAP), np.arange(len(F))
     traces = [
         marks.line(ks, gaps, "blue/25", 1.5, name="F above its best") | _AHEAD,
         marks.line(ks[: k + 1], gaps[: k + 1], "blue", 2.5),
         marks.dots([k], [gaps[k]], "blue", 11, edge="paper"),
     ]
-    alt = f"F above its best value on a log scale, from {gaps[0]:.2g} at the start."
+    alt = f"{title}, on a log scale, from {gaps[0]:.2g} at the start."
     axes = iteration_axis(len(F) - 1), gap_axis(gaps, "")
-    return Panel("convergence", "F above its best value", *axes, traces, alt)
+    return Panel("convergence", title, *axes, traces, alt)
 
 
 def _margins(study: Study, u: Floats) -> Panel:

@@ -1,6 +1,6 @@
 """The weights along a path of λ₁: the useless ones reach exactly zero first."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from qtpsvm.arrays import Floats
 from qtpsvm.cache import cached
 from qtpsvm.controls import Values, overridden
+from qtpsvm.data.lookup import source
 from qtpsvm.data.sample import Sample
 from qtpsvm.figures import marks
 from qtpsvm.figures.model import Axis, Figure, Note, Panel
@@ -20,12 +21,18 @@ from qtpsvm.scenes.fitting import by_sample, penalty_of, sample_of
 from qtpsvm.scenes.noise_lab import scale_note
 from qtpsvm.scenes.pacing import growing
 from qtpsvm.scenes.scene import Gesture
+from qtpsvm.settings import is_wide
 from qtpsvm.solvers.training import train
 
 PATH = np.logspace(-4, 0, 29).tolist()
+MOST_LINES = 100
+LOOKS = (("green", "solid"), ("purple", "longdash"), ("orange", "dashdot"))
+"""For the features that last longest, which the legend names."""
 
 
 def draw(values: Values) -> Figure | Iterator[Figure]:
+    if is_wide(values):  # nothing is drawn in the plane here, so no feature need be left out
+        values = overridden(values, plane="every", kind="uniform", boundary="straight", edits=())
     sample = sample_of(values)
     if not sample.trainable:
         return plane.untrainable(sample, plane.ELSEWHERE)
@@ -54,7 +61,15 @@ def _weights(sample: Sample, decoys: int, solver: str, loss: Loss, penalty: Pena
 def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
     keys, real, lambda1 = values["models"], sample.X.shape[1], values["lambda1"]
     limit = 1.1 * max(0.1, *(float(np.abs(w).max()) for w in done))
-    x = Axis("λ₁", (PATH[0], PATH[-1]), log=True)
+    x, y = (
+        Axis("λ₁", (0.7 * PATH[0], PATH[-1]), log=True),
+        Axis("weight", (-limit, limit), zero=True),
+    )
+    # The features that last longest come first, and among those the larger.
+    sizes = np.abs(done)[:, :real]
+    order = np.lexsort((-sizes.sum(axis=0), -np.count_nonzero(sizes, axis=0)))[:MOST_LINES]
+    names = _names(values, sample)
+    named = dict(zip(order.tolist(), LOOKS if names else (), strict=False))
     panels = []
     facts: dict[str, int] = {}
     for place, key in enumerate(keys):
@@ -63,19 +78,22 @@ def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
         lines = [np.column_stack([PATH[: len(path)], column]) for column in columns]
         at, alive = max(lambda1, PATH[0]), np.flatnonzero(now)
         traces = [
-            marks.line(*marks.pieces(lines[real:]), "grey/70", 1.5, name="decoys", key="decoys"),
-            curves.model_line(
-                key,
-                *marks.pieces(lines[:real]),
-                3 if real < 10 else 1,
-                name=f"real features, {curves.short_name(key)}",
-                key=key,
-            ),
-            curves.probe_line(at),
-            marks.dots(np.full(len(alive), at), now[alive], "ink", 7, name="weights at λ₁"),
+            marks.line(
+                *marks.pieces(lines[real:]), "grey/80", 1.5, "dot", name="decoys", key="decoys"
+            )
         ]
+        if others := [lines[i] for i in order if i not in named]:
+            name = "other features" if named else "features"
+            traces.append(marks.line(*marks.pieces(others), "sky/80", 1, name=name, key="others"))
+        traces += [
+            marks.line(*marks.xy(lines[i]), colour, 3, dash, name=names[i][:24], key=f"feature{i}")
+            for i, (colour, dash) in named.items()
+        ]
+        traces.append(curves.probe_line(at))
+        traces.append(
+            marks.dots(np.full(len(alive), at), now[alive], "ink", 7, name="weights at λ₁")
+        )
         title = f"{MODELS[key].name}: {len(now) - len(alive)} of {len(now)} weights are 0"
-        y = Axis("weight", (-limit, limit), zero=True)
         panels.append(Panel(key, title, x, y, traces, f"Weights against λ₁. {title}.", taps=True))
         facts |= {
             f"{key}_real": int((alive < real).sum()),
@@ -83,13 +101,24 @@ def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
         }
 
     text = (
-        "Decoys are extra features of pure noise. Drag the grey line to set λ₁. "
-        "A jump is a non-convex model changing minimum."
+        "Decoys are extra features of pure noise. A path can jump, at a kink or to another minimum."
     )
+    notes = [Note(text, hint="Drag the grey line to set λ₁.")]
+    if is_wide(values):
+        drawn = f", and the {MOST_LINES} that last longest are drawn" * (real > MOST_LINES)
+        notes.append(Note(f"All {real} features are fitted{drawn}. The noise is uniform flips."))
     return Figure(
         "Weights along a path of λ₁",
         panels,
-        notes=[Note(text), *scale_note(values)],
+        notes=[*notes, *scale_note(values), *plane.curved_note(values)],
         snippet=lambda: fit_snippets.for_models(keys, values, sample, values["decoys"]),
         facts=facts,
     )
+
+
+def _names(values: Values, sample: Sample) -> Sequence[str]:
+    """What the real features are called. Those of a curved boundary have no names."""
+    table = source(values["data"], values["upload"])
+    if is_wide(values) and not isinstance(table, str):
+        return table.feature_names
+    return sample.axes if values["boundary"] == "straight" else ()

@@ -67,6 +67,19 @@ def test_the_papers_own_numbers_reproduce():
     assert "Does not" not in verdict.headline(results)
 
 
+def test_a_lead_of_another_size_does_not_count_as_the_papers():
+    assert "Unclear" not in verdict.headline(like_the_paper())
+    assert verdict.headline(like_the_paper(qtp_shift=1.4)).endswith("Unclear: QTPSVM's lead.")
+
+
+def test_a_model_below_the_majority_class_is_pointed_out():
+    results = named("mine")
+    cell = Cell("upload", 0.05, "qtp", (Trial(60, 0.8, 0.01, 70), Trial(60.1, 0.9, 0.03, 70)))
+    assert verdict.warnings(results) == []
+    [warning] = verdict.warnings(replace(results, cells={cell[:3]: cell}))
+    assert "On mine, QTPSVM does clearly worse" in warning
+
+
 def test_the_verdict_follows_the_numbers():
     results = like_the_paper(qtp_shift=-3, htp_speed=28)
     assert results.gap("qtp") == pytest.approx(3)

@@ -50,7 +50,7 @@ def _controls(settings: Sequence[Setting], view: View) -> list[dict[str, Any]]:
 
 def _reset(view: View) -> Action:
     kept = ("view", "present", "lesson", "answer", "edits")
-    names = [name for name in view.table if name not in kept]
+    names = [name for name in (*view.table, *view.texts) if name not in kept]
     changes: dict[str, str | None] = dict.fromkeys(names)
     if number := view.values["lesson"]:
         changes |= {"answer": None, **open_link(LESSONS[number - 1].link).texts}
@@ -62,7 +62,8 @@ def _actions(actions: Sequence[Action]) -> list[dict[str, Any]]:
 
 
 def _note(note: Note) -> dict[str, Any]:
-    return {"text": as_html(note.text), "warning": note.warning, "actions": _actions(note.actions)}
+    text = as_html(f"{note.text} {note.hint}".strip())
+    return {"text": text, "warning": note.warning, "actions": _actions(note.actions)}
 
 
 def _address(view: View) -> tuple[str, str]:
@@ -82,6 +83,8 @@ def _lesson(view: View) -> dict[str, Any]:
     def step(n: int) -> str | None:
         return LESSONS[n - 1].address + mode if 1 <= n <= len(LESSONS) else None
 
+    if number and not LESSONS[number - 1].link.startswith(f"/{view.page.path}"):
+        number = 0  # its words are about another page
     described = {"number": number, "previous": step(number - 1), "next": step(number + 1)}
     if number:
         lesson = LESSONS[number - 1]
@@ -89,7 +92,7 @@ def _lesson(view: View) -> dict[str, Any]:
             "heading": f"{number}/{len(LESSONS)} · {lesson.title}"
             + "." * lesson.title[-1].isalpha(),
             "opening": step(number),
-            "outcome": lesson.outcome and f"{lesson.answered}&lesson={number}&answer=1{mode}",
+            "outcome": f"{lesson.answered}&lesson={number}&answer=1{mode}",
             "scene": lesson.scene,
             "predict": lesson.predict,
             "attempt": lesson.attempt,
