@@ -22,7 +22,7 @@ class Lesson:
     attempt: str
     explain: str
     claims: list[dict[str, Any]]
-    outcome: str = ""
+    outcome: str
     plays: bool = False
 
     @property

@@ -28,10 +28,13 @@ _BEAMER = r"""% Put this and the frames beside your slides, and \input it inside
 """
 
 
-def gif(job: Job, preset: Preset | None = None) -> Work[bytes]:
+def gif(job: Job, preset: Preset | None = None, poster: bool = False) -> Work[bytes]:
+    """With ``poster`` it opens on an instant of its end, which is what a printed slide shows."""
     preset = preset or job.preset
-    run, frames = yield from _frames(job, preset, preset.gif_pixels, opaque=True)
+    run, frames = yield from _frames(job, preset, preset.gif_pixels, opaque=True, poster=poster)
     writer = GifWriter(job.link)
+    if poster:
+        writer.add(next(frames), 0.02)
     for done, pixels in enumerate(frames, 1):
         writer.add(pixels, max(run.seconds, LAST_PAUSE * (done == len(run.views))))
         yield _progress(done, run)
@@ -83,7 +86,7 @@ def numbered_frames(job: Job) -> Work[bytes]:
 
 
 def _frames(
-    job: Job, preset: Preset, width: int, opaque: bool = False
+    job: Job, preset: Preset, width: int, opaque: bool = False, poster: bool = False
 ) -> Work[tuple[Sweep, Iterator[canvas.Pixels]]]:
     run = yield from portion(sweep(job), 0, COMPUTING)
     background = job.background
@@ -94,7 +97,7 @@ def _frames(
         )
     figures = [_labelled(f, view, run) for f, view in zip(run.figures, run.views, strict=True)]
     sheets = pictures.lay_out(job, run.views, figures, preset)
-    return run, canvas.frames(sheets, background, width)
+    return run, canvas.frames([*sheets[-1:] * poster, *sheets], background, width)
 
 
 def _labelled(figure: Figure, view: View, run: Sweep) -> Figure:

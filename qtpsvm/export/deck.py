@@ -79,11 +79,9 @@ def _lesson_slides(lesson: Lesson, options: Mapping[str, str]) -> list[Slide]:
     before, after = (
         open_link(link).changed({"present": "1"}) for link in (lesson.address, lesson.answered)
     )
-    asking = [f"{lesson.scene} (About {lesson.minutes} min.)", f"Try: {lesson.attempt}"]
+    asking = [f"Try: {lesson.attempt}", f"About {lesson.minutes} minutes."]
     telling = [f"Explain: {lesson.explain}"]
-    question = f"Predict: {lesson.predict}"
-    if lesson.answered.rstrip("?") == lesson.link:  # the one picture serves for both
-        return [Slide(lesson.title, before.link, options, None, question, [*asking, *telling])]
+    question = f"{lesson.scene} Predict: {lesson.predict}"
     player = after.scene.player
     moving = {**options, "sweep": player.name} if player and lesson.plays else options
     return [
@@ -98,7 +96,7 @@ def _add(show: Slideshow, job: Job, slide: Slide) -> Work[None]:
     if "sweep" in job.texts:
         solid = {"background": job.background.theme}  # the slide's own colour
         film = replace(job, texts={**job.texts, **solid})
-        picture = yield from animations.gif(film, preset)
+        picture = yield from animations.gif(film, preset, poster=True)
     else:
         picture = pictures.png(job, preset)
     alts = (as_plain(panel.alt) for panel in job.figure.panels if job.part in ("", panel.key))

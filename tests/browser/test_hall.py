@@ -42,11 +42,42 @@ def test_a_clicker_gives_the_whole_lecture(tab):
         tab.page.wait_for_url(f"**/{open_link(lesson.link).page.path}?*lesson={lesson.number}*")
         tab.page.get_by_text(lesson.predict).wait_for()
         assert lesson.predict in tab.settle().text and lesson.explain not in tab.text
-        assert tab.query["present"] == "1"
+        assert tab.query["present"] == "1" and lesson.scene in tab.text
         tab.page.keyboard.press("PageDown")
         assert lesson.explain in tab.settle().text
         tab.page.keyboard.press("PageDown")
-    assert "lesson" not in tab.settle().query
+    assert LESSONS[-1].explain in tab.settle().text  # a press too many changes nothing
+    assert "lesson" not in tab.click("Finish").query
+
+
+def test_a_stray_press_of_the_clicker_can_be_undone(tab):
+    tab.open("/losses?delta=0.3&present=1").page.keyboard.press("PageDown")
+    assert tab.settle().query["lesson"] == "1"
+    tab.page.keyboard.press("PageUp")
+    assert tab.settle().query["delta"] == "0.3" and "lesson" not in tab.query
+
+
+def test_in_a_lesson_the_clicker_works_after_a_drag_and_the_focus_survives_a_new_page(tab):
+    tab.open(LESSONS[1].address).drag("τ", 0.2).page.keyboard.press("PageDown")
+    assert LESSONS[1].explain in tab.settle().text
+    tab.button("Next").press("Enter")
+    tab.page.get_by_text(LESSONS[2].predict).wait_for()
+    tab.settle().page.keyboard.press("Enter")
+    assert LESSONS[2].explain in tab.settle().text
+
+
+def test_back_returns_from_a_tile_to_the_map(tab):
+    tab.open("/bapgs?view=map&data=moons").page.mouse.click(*tab.pixel(1, 1))
+    assert tab.settle().query["start"] == "own"
+    tab.page.go_back()
+    tab.page.get_by_text("Does it matter where you start?").wait_for()
+    assert tab.settle().query["view"] == "map"
+
+
+def test_space_plays_after_the_export_dialog_has_closed(tab):
+    tab.open("/bapgs?k=0").click("Export").click("Close").page.keyboard.press("Space")
+    tab.button("Pause").wait_for()
+    assert not tab.page.locator("dialog").is_visible()
 
 
 def test_back_retraces_the_lecture_and_reset_returns_to_the_step(tab):
@@ -104,6 +135,14 @@ def test_by_touch_on_a_phone(new_tab):
     assert float(tab.query["theta1"]) > 1.2
 
 
+def test_on_a_phone_the_plot_and_a_warning_stay_in_view_beside_any_slider(new_tab):
+    tab = new_tab(**PHONE).open("/bapgs?start=zero&theta1=0.4")
+    tab.slider("λ₁").evaluate("slider => slider.scrollIntoView()")
+    things = (tab.plot(), tab.slider("λ₁"), tab.page.locator(".qt-foot .qt-warning"))
+    edges = [box["y"] + h for box in (t.bounding_box() for t in things) for h in (0, box["height"])]
+    assert [0, *edges, 780] == sorted([0, *edges, 780])
+
+
 def test_by_keyboard_alone(tab):
     def tab_to(selector):
         for _ in range(80):
@@ -116,6 +155,9 @@ def test_by_keyboard_alone(tab):
     tab_to("input[type=range]")
     tab.page.keyboard.press("ArrowRight")
     assert tab.settle().query["noise"] == "0.105"
+    tab.page.keyboard.press("Enter")
+    tab.page.keyboard.type("20%\n")
+    assert tab.settle().query["noise"] == "0.2"
     tab_to(".qt-frame")
     for key in ("Enter", "Shift+ArrowUp"):
         tab.page.keyboard.press(key)

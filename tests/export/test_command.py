@@ -103,8 +103,8 @@ def test_the_lecture_asks_on_the_slides_and_explains_in_the_notes(tmp_path):
         own = [slide for slide in slides if slide.shapes.title.text == lesson.title]
         title, question, picture = own[0].shapes
         notes, last_notes = (own[i].notes_slide.notes_text_frame.text for i in (0, -1))
-        assert len(own) == (1 if lesson.answered.rstrip("?") == lesson.link else 2)
-        assert (title.text, question.text) == (lesson.title, f"Predict: {lesson.predict}")
+        assert len(own) == 2 and title.text == lesson.title
+        assert question.text == f"{lesson.scene} Predict: {lesson.predict}"
         assert lesson.explain in last_notes and f"lesson={lesson.number}" in notes
         assert question.top + question.height <= picture.top
 

@@ -40,7 +40,7 @@ function caption({ symbol, label, help }, tag, attributes) {
 function slider(spec, host) {
   const id = `qt-${++serial}`
   const input = el("input", { type: "range", id, "aria-description": spec.help })
-  const value = el("button", { type: "button", class: "qt-value", tabindex: -1, "data-tip": "Click to type a value" })
+  const value = el("button", { type: "button", class: "qt-value", tabindex: -1, "data-tip": "Click, or press Enter on the slider, to type a value" })
   const node = el("div", { class: "qt-slider" }, caption(spec, "label", { for: id }), value, input)
   let current = {}
   let drag = null
@@ -51,7 +51,7 @@ function slider(spec, host) {
     const release = () => {
       listening.abort()
       host.hold((drag = null))
-      if (node.closest(".presenting")) input.blur() // or the clicker's keys would move it
+      if (node.closest(".guided")) input.blur() // or the clicker's keys would move it
     }
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, listening)
   }
@@ -62,6 +62,7 @@ function slider(spec, host) {
     }
     host.slide(spec.name, input.valueAsNumber, drag)
   }
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && value.click())
   value.onclick = () => {
     const field = el("input", { class: "qt-value", "aria-label": "New value", value: current.text })
     field.onkeydown = ({ key }) => {

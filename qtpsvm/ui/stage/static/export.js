@@ -12,7 +12,7 @@ const button = (text, onclick, extra) => el("button", { type: "button", onclick,
 export function exportControls(stage) {
   document.head.append(el("link", { rel: "stylesheet", href: new URL("export.css", import.meta.url) }))
   let dialog
-  return button("Export", () => (dialog ??= new ExportDialog(stage)).open(), { "aria-haspopup": "dialog" })
+  return button("Export", ({ detail }) => (dialog ??= new ExportDialog(stage)).open(detail > 0), { "aria-haspopup": "dialog" })
 }
 
 /** Send one request. `hear` gets each reply, with a file's `chunks` so far. Returns a way to cancel. */
@@ -72,13 +72,15 @@ class ExportDialog {
     this.node.onclose = () => {
       this.stopMenu?.()
       this.cancel()
+      if (this.byPointer) document.activeElement.blur() // so that Space plays, and does not open it again
     }
     // The stage takes the focus from clicked buttons, which would send its keys past the dialog.
     this.node.onclick = (event) => event.stopPropagation()
     stage.node.append(this.node)
   }
 
-  async open() {
+  async open(byPointer) {
+    this.byPointer = byPointer
     this.stage.player.pause()
     this.showMenu(null)
     this.deck.refresh()

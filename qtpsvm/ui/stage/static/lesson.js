@@ -8,10 +8,17 @@ export class LessonBar {
     const button = (text, onclick, extra) => el("button", { type: "button", onclick, ...extra }, text)
     this.words = el("div", { class: "qt-lesson-words", "aria-live": "polite" })
     this.back = button("Back", () => this.retreat())
-    this.on = button("", () => this.advance(), { class: "qt-primary" })
+    this.on = button("", () => (this.lesson.explain && !this.lesson.next ? this.leave() : this.advance()), { class: "qt-primary" })
     const leave = button("✕", () => this.leave(), { "aria-label": "Leave the lesson" })
     const buttons = el("div", { class: "qt-row" }, this.back, this.on, leave)
     this.node = el("section", { class: "qt-lesson", "aria-label": "Lesson" }, this.words, buttons)
+    buttons.addEventListener("click", ({ target, detail }) => (this.keyed = detail ? null : target))
+  }
+
+  /** A change of page takes the stage out of the document, and the keyboard's focus with it. */
+  refocus() {
+    this.keyed?.focus()
+    this.keyed = null
   }
 
   update(lesson) {
@@ -20,8 +27,7 @@ export class LessonBar {
     this.node.hidden = !lesson.number
     if (!lesson.number) return
     const part = (lead, text) => el("p", {}, el("b", {}, `${lead} `), text)
-    const scene = el("p", {}, el("b", {}, `${lesson.heading} `), el("span", { class: "qt-prose" }, lesson.scene))
-    const asking = [scene, part("Predict:", lesson.predict), part("Then try:", lesson.attempt)]
+    const asking = [part(lesson.heading, lesson.scene), part("Predict:", lesson.predict), part("Then try:", lesson.attempt)]
     this.words.replaceChildren(...(lesson.explain ? [part(lesson.heading, lesson.explain)] : asking))
     this.back.disabled = !lesson.previous && !lesson.explain
     this.on.textContent = !lesson.explain ? "Explain" : lesson.next ? "Next" : "Finish"
@@ -30,15 +36,15 @@ export class LessonBar {
   advance() {
     const { number, explain, outcome, next } = this.lesson
     const asking = number && !explain
-    if (asking && outcome) this.host.open(outcome)
-    else if (asking) this.host.set({ answer: "1" })
+    this.interrupted = number ? null : this.host.screen.state // so that one stray press can be undone
+    if (asking) this.host.open(outcome)
     else if (next) this.host.open(next)
-    else this.leave()
   }
 
   retreat() {
     if (this.lesson.explain) this.host.open(this.lesson.opening)
     else if (this.lesson.previous) this.host.open(this.lesson.previous)
+    else if (this.lesson.number && this.interrupted) this.host.open(this.interrupted)
   }
 
   leave() {

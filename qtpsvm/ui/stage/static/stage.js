@@ -61,7 +61,7 @@ class Stage {
     addTooltips(this.node)
     // A button clicked with the mouse gives up the focus, so that Space plays and does not repeat it.
     this.node.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur())
-    this.node.addEventListener("change", ({ target }) => target.matches(".presenting select") && this.pointing && target.blur())
+    this.node.addEventListener("change", ({ target }) => target.matches(".guided select") && this.pointing && target.blur())
     for (const type of ["pointerdown", "keydown"]) this.node.addEventListener(type, () => (this.pointing = type === "pointerdown"))
     addEventListener("popstate", () => this.node.isConnected && this.followAddress())
     addEventListener("keydown", (event) => this.node.isConnected && this.screen && this.key(event))
@@ -80,6 +80,7 @@ class Stage {
     if (!parentElement.isConnected) return
     const arriving = this.node.parentElement !== parentElement
     if (arriving) parentElement.append(this.node)
+    if (arriving) this.lesson.refocus()
     const theme = themeOf(parentElement)
     const [recoloured, uploaded] = [theme !== this.theme, this.talk.state && data.token && data.token !== this.token]
     const stale = recoloured || data.token !== this.token
@@ -178,7 +179,7 @@ class Stage {
     const typing = !clicker && target.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])")
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return
     const onSlider = target.matches("input[type=range]")
-    const guided = this.screen.present || this.screen.lesson.number
+    const guided = this.node.matches(".guided")
     const action = {
       " ": this.player.spec && !target.closest("button, a, summary, [type=checkbox]") && (() => this.player.toggle()),
       ArrowLeft: !onSlider && this.player.spec && (() => this.player.step(-1)),
@@ -198,6 +199,8 @@ class Stage {
     if (said.length) this.say(request.open && !failed ? ["Some of this link could not be used.", ...said] : said)
     else if (request.fetch || request.open || request.turn) this.say([])
     if (failed) this.player.pause()
+    // Back should return from another view of the page, as it does from another page.
+    if ((request.set || request.gesture) && this.screen?.question !== this.shown.question) this.turned = true
     this.stopped = Boolean(request.stop || failed)
     this.paintSoon()
   }
@@ -218,6 +221,7 @@ class Stage {
       this.node.classList.toggle("presenting", screen.present)
       this.presentButton.textContent = screen.present ? "Exit" : "Present"
     }
+    this.node.classList.toggle("guided", Boolean(screen.present || screen.lesson.number)) // a clicker may be in use
     if (screen.question !== before.question) this.question.textContent = screen.question
     if (screen.moreTitle !== before.moreTitle) this.moreTitle.textContent = screen.moreTitle
     this.tabs.update(screen.tabs.options.length > 1 ? [screen.tabs] : [])
@@ -258,7 +262,9 @@ class Stage {
     const write = () => {
       const address = this.screen?.address
       const current = address && this.node.isConnected && location.pathname.endsWith(`/${pathOf(address)}`)
-      if (current && !this.busy && location.href !== APP + address) history.replaceState(history.state, "", APP + address)
+      if (!current || this.busy) return
+      if (location.href !== APP + address) history[this.turned ? "pushState" : "replaceState"](history.state, "", APP + address)
+      this.turned = false
     }
     if (this.held || this.player.playing || performance.now() - this.addressWritten < 300) {
       this.addressTimer = setTimeout(write, 200)
