@@ -111,9 +111,8 @@ def _formula(step: Step, lit: int, held: bool) -> list[Line]:
     slope = painted("f", r"\nabla f") + f"({y})"
     t1, t2, t4 = (painted("theta", rf"\theta_{s}") for s in ("{k+1}", "k^2", "k^4"))
     a, rest = f"{step.theta:.3f}", f"{1 - step.theta:.3f}"
-    # Enough digits to tell the points apart, as the steps shrink.
-    size = max(math.dist(step.z_next, step.z), 1e-9)
-    v = partial(_vector, digits=min(max(math.ceil(0.7 - math.log10(size)), 2), 3))
+    short = math.dist(step.z_next, step.z) < 0.05  # another digit, and still three to a line
+    v = partial(_vector, digits=3, comma=",") if short else partial(_vector, digits=2)
     P1 = painted("P", "P_1")
     following = step.theta if held else next_theta(step.theta)
     lines = [
@@ -138,11 +137,10 @@ def _formula(step: Step, lit: int, held: bool) -> list[Line]:
     return [Line(latex, "", numbers, i == lit) for i, (latex, numbers) in enumerate(lines)]
 
 
-def _vector(vector: Floats, digits: int) -> str:
+def _vector(vector: Floats, digits: int, comma: str = ", ") -> str:
     """(w₁, w₂, b), or the two ends of a longer vector."""
     form = f".{digits}f" if np.abs(vector).max() < 1000 else ".0e"
     first, second, last = (number(float(vector[i]), form) for i in (0, 1, -1))
-    comma = ", " if digits < 3 else ","  # so that three vectors fit on a line
     return f"({comma.join([first, second if len(vector) == 3 else '…', last])})"
 
 

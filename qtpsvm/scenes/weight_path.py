@@ -93,7 +93,7 @@ def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
         traces.append(
             marks.dots(np.full(len(alive), at), now[alive], "ink", 7, name="weights at λ₁")
         )
-        title = f"{MODELS[key].name}: {len(now) - len(alive)} of {len(now)} weights are 0"
+        title = f"{MODELS[key].name}: {len(now) - len(alive)} of {len(now)} are 0"
         panels.append(Panel(key, title, x, y, traces, f"Weights against λ₁. {title}.", taps=True))
         facts |= {
             f"{key}_real": int((alive < real).sum()),

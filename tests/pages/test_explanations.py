@@ -107,7 +107,7 @@ def test_sparsity_fits_and_names_every_feature_of_a_wide_set():
     data, sample = catalogue.load("heart"), make_sample("heart", noise=0.1, every_feature=True)
     model = qtpsvm.QTPSVC(delta=0.5, lambda1=0.02, lambda2=0.01, lambda3=0.01)
     zeros = (model.fit(sample.X, sample.y).coef_ == 0).sum()
-    assert 0 < zeros < 13 and f"{zeros} of 13 weights are 0" in figure.panels[0].title
+    assert 0 < zeros < 13 and f"{zeros} of 13 are 0" in figure.panels[0].title
     assert len({t["name"] for t in figure.legend} & set(data.feature_names)) == 3
     assert sample.X.std(axis=0) == pytest.approx(1)
 

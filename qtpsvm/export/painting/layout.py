@@ -153,7 +153,9 @@ def _natural_height(
     """How tall a row would like to be."""
     panels = {panel.key: panel for panel in figures[0].panels}
     wanted = []
-    for key in row:
+    # A row that follows its content is not stretched by a panel that merely passes through it.
+    own = [key for key in row if sum(key in other for other in grid.rows) == 1]
+    for key in own if own and not grid.heights[grid.rows.index(row)] else row:
         box = columns[key]._replace(top=0, bottom=0)
         if key in WORDY:
             distinct, endless = _distinct(figures, key), box._replace(bottom=1e4)
