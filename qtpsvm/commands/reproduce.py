@@ -22,6 +22,7 @@ COLUMN_LISTS = {
     "keep": "columns to use although they look like identifiers, dates or free text",
     "text": "columns to code 0, 1, 2, ... as categories",
     "one_hot": "columns to turn into one 0/1 feature for each value",
+    "as_written": "columns of text in which case counts, and NA is a value",
 }
 CORRECTIONS = (
     *("label", "classes", "header", "sheet", "separator", "decimal", "missing"),

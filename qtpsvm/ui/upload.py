@@ -34,6 +34,7 @@ FEATURE_CORRECTIONS = {
     "keep": "Columns to use although they were left out",
     "text": "Columns to read as text, coded 0, 1, 2, …",
     "one_hot": "Columns to split into a 0/1 feature for each value",
+    "as_written": "Columns to read as written: case counts, and NA is a value",
 }
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from contextlib import suppress
 
@@ -47,6 +48,15 @@ MESSY = {
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "footnote": CLEAN + "\nSource: a survey\n",
     "totals": CLEAN + "Total,1300,\n",
+    "statistics": CLEAN + "Mean,325,0.4\nMin:,10,0\nStd. Dev.,583,0.5\n",
+    "Markdown": "| size | weight | kind |\n|:---|---:|---|\n"
+    + "".join(f"| {line.replace(',', ' | ')} |\n" for line in BODY.split()),
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "underlined": f"{HEADER}\n==========\n{BODY}",
+    "tuples": HEADER + "\n" + "".join(f"({line.replace(',', ', ')}),\n" for line in BODY.split()),
+    "lists": "".join(f"[{line}]\n" for line in CLEAN.split()),
+    "numbered": "".join(f"{n or '#'},{line}\n" for n, line in enumerate(CLEAN.split())),
+    "units in cells": re.sub(r"(?m)^([-\d.]+)", r"\1°C", CLEAN.replace("0,", "0 kg,")),
     "units": f"{HEADER}\ncm,kg,\n{BODY}",
     "repeated header": CLEAN.replace("4,40", f"{HEADER}\n4,40"),
     "trailing separator": HEADER + "\n" + BODY.replace("\n", ",\n"),
@@ -131,6 +141,8 @@ def test_the_header_can_be_set():
     ("text", "label"),
     [
         ("x,y,side\n1,2,a\n3,4,b\n5,6,a\n7,9,b\n", "side"),
+        ("x,y,colour\n1,2,red\n3,1,blue\n5,2,red\n7,3,blue\n", "colour"),
+        ("x,y\n1.5,0\n3.5,1\n5.5,0\n7.5,1\n", "y"),
         ("sex,Target,smokes\nm,1,y\nf,0,n\nm,0,n\nf,1,y\n", "Target"),
         ("id,sick,age\n7,y,30.5\n9,n,41\n11,n,52\n15,y,63\n", "sick"),
         ("age,sick,Remarks\n30,y,ok\n41,n,ok\n52,n,ok\n63,y,ok\n", "sick"),
@@ -141,9 +153,53 @@ def test_the_label_is_guessed(text, label):
     assert read(text).report.label == label
 
 
-def test_a_doubtful_label_is_said_to_be():
-    (note,) = read("sick,sex,age\ny,m,30.5\nn,f,41\nn,m,52\ny,f,63\n").report.notes
-    assert "'sick'" in note and "'sex'" in note
+@pytest.mark.parametrize(
+    ("text", "rivals"),
+    [
+        ("sick,sex,age\ny,m,30.5\nn,f,41\nn,m,52\ny,f,63\n", ["sick", "sex"]),
+        ("sick,age,smoker\ny,30.5,0\nn,41,1\nn,52,0\ny,63,1\n", ["sick", "smoker"]),
+        ("class,age,lived\n" + "1,30,y\n2,41,n\n3,52,y\n" * 2, ["class", "lived"]),
+    ],
+)
+def test_a_doubtful_label_is_said_to_be(text, rivals):
+    (note,) = read(text).report.notes
+    assert all(repr(name) in note for name in rivals)
+
+
+def test_closing_statistics_are_not_examples_but_a_class_called_average_is():
+    rows = "".join(f"p{i},{i + 0.5},{i % 2}\n" for i in range(6))
+    data = read(f"id,size,label\n{rows}Min,0.5,0\nMax,5.5,1\n")
+    assert (len(data.y), data.report.skipped) == (6, {"below the table": [8, 9]})
+    data = read("label,size\ngood,1\ngood,2\naverage,3\naverage,4\n")
+    assert data.report.class_counts == {"average": 2, "good": 2}
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["0.5 mg", "10 mg", "2 mg"], [0.5, 10, 2]),
+        (["1 year", "10 years", "2 years"], [1, 10, 2]),
+        (["1,5km/h", "10km/h", "2km/h"], [1.5, 10, 2]),
+        (["1st", "3rd", "2nd"], [0, 2, 1]),
+        (["3b", "3a", "4a"], [1, 0, 2]),
+        (["Aa", "aa", "AA"], [1, 2, 0]),
+        (["No", "NO", "yes"], [0, 0, 1]),
+    ],
+)
+@pytest.mark.parametrize("header", ["", "first;second;kind\n"])
+def test_quantities_are_numbers_and_codes_are_text(cells, values, header):
+    data = read(header + "".join(f"{c};{c};{kind}\n" for kind in "ab" for c in cells))
+    assert data.X[:, 0].tolist() == values * 2
+
+
+def test_a_column_can_be_read_as_written():
+    text = "region,label\nEU,a\nNA,A\nAPAC,a\n,A\n"
+    guessed = read(text, as_written="label")
+    np.testing.assert_array_equal(guessed.X.ravel(), [1, NAN, 0, NAN])
+    assert "'NA' counted as missing" in str(guessed.report)
+    exact = read(text, as_written=["region", "label"], classes=("a", "A"))
+    np.testing.assert_array_equal(exact.X.ravel(), [1, 2, 0, NAN])
+    assert (exact.signs.tolist(), exact.report.notes) == ([-1, 1, -1, 1], [])
 
 
 @pytest.mark.parametrize("label", ["a", " A ", 1, "1"])
@@ -230,6 +286,8 @@ def test_accents_survive(encoding):
         (CLEAN + "6.5", {}, "Line 7 has 1 cell where 3"),
         (BODY.replace("1.5,10,cat", "1.5"), {}, "Line 1 has 1 cell where 3"),
         (BODY.replace("1.5", "l.5"), {}, "Line 1: 'l.5'"),
+        (BODY.replace("1.5,10", "l.5,10O"), {}, "Line 1: 'l.5'"),
+        ("dose,label\n5 mg,a\n1 g,b\n9 mg,a\n", {}, "Line 3: '1 g'.* not a number in 'mg'"),
         (CLEAN.replace("10,cat", '10,"cat'), {}, "Line 2 opens a quotation mark"),
         ("a,label\n1,5,x\n2,5,y\n1,7,x\n", {}, "2 names, but the rows have 3"),
         ("a,b\n1.5,2.5\n3.5,4.5\n5.5,6.5\n", {}, "No column looks like a label"),

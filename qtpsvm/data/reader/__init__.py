@@ -28,8 +28,8 @@ def read_dataset(
     The result has ``X`` (floats, NaN where missing), ``y`` (the labels as written),
     ``feature_names`` and a ``report`` of what was understood, which prints as plain text.
     Whatever is left at None is guessed. ``open_table`` explains the keywords named here, and
-    ``interpret`` the ``corrections``: classes, ignore, keep, text, one_hot, decimal, missing
-    and drop_incomplete. A file that cannot be read raises InputError.
+    ``interpret`` the ``corrections``: classes, ignore, keep, text, one_hot, as_written, decimal,
+    missing and drop_incomplete. A file that cannot be read raises InputError.
     """
     table = open_table(
         path if isinstance(path, bytes) else _content(Path(path)),

@@ -17,6 +17,7 @@ LABEL_NAMES = (
     *("species", "churn", "response", "result", "y"),
 )
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d*|,\d{1,2}|,\d{4,})?(?:e[+-]?\d{1,2})?", re.ASCII)
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)  # AA, Aa and aa are three values
 
 
 def squeeze(text: str) -> str:
@@ -38,6 +39,8 @@ def identity(value: str) -> tuple[float, str]:
     text = squeeze(value).removesuffix(".")
     if _NUMBER.fullmatch(text) and len(text) < 30:
         return float(text.replace(",", ".")), ""
+    if _GENOTYPE.fullmatch(value.strip()):
+        return np.inf, f"{text} {value.strip()}"
     return np.inf, re.sub(r"\d+", lambda digits: f"{digits[0]:0>12}{len(digits[0])}", text)
 
 
@@ -48,11 +51,12 @@ class Categories:
     merged: dict[str, list[str]]  # value → its other spellings
 
 
-def categorise(cells: pa.Array) -> Categories:
+def categorise(cells: pa.Array, exact: bool = False) -> Categories:
     counts = pc.value_counts(cells.drop_null()).to_pylist()
-    spellings: dict[tuple[float, str], list[str]] = defaultdict(list)
+    spellings: dict[tuple[float, str, str], list[str]] = defaultdict(list)
     for entry in sorted(counts, key=lambda entry: -entry["counts"]):
-        spellings[identity(entry["values"])].append(entry["values"])
+        value = entry["values"]
+        spellings[(*identity(value), value if exact else "")].append(value)
     groups = [spellings[key] for key in sorted(spellings)]
     written = pa.array([spelling for group in groups for spelling in group], pa.string())
     code_of = np.array([code for code, group in enumerate(groups) for _ in group] + [-1])

@@ -15,11 +15,14 @@ from qtpsvm.errors import InputError
 SAMPLE_CHARACTERS = 1_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _TWO_READINGS = re.compile(r"\s*[-+]?\d+,\d+(?:[eE][-+]?\d+)? +[^,\s][^,]*$")
+_RULE = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|```\w*\s*")  # Markdown's rules and fences
+_BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]],?\s*")
 
 
 def read(
     lines: list[str], header: bool | int | None, separator: str | None, skip_ragged: bool
 ) -> Table:
+    lines = _undecorated(lines)
     filled = [line for line in lines if line.strip(" \t\r\n,;")]
     longest = max(map(len, filled[:SAMPLE_ROWS]), default=1)
     sample = filled[: min(SAMPLE_ROWS, 3 + SAMPLE_CHARACTERS // longest)]
@@ -37,6 +40,12 @@ def read(
     table = lay_out(form, split(lines, separator), header, skip_ragged)
     table.european = separator == ";"
     return table
+
+
+def _undecorated(lines: list[str]) -> list[str]:
+    """Without ruled lines, or brackets round whole rows."""
+    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+    return [found[1] if (found := _BRACKETED.fullmatch(line)) else line for line in lines]
 
 
 def _trial(sample: list[str], separator: str) -> list[Row]:
@@ -57,8 +66,12 @@ def _merit(sample: list[str], separator: str) -> float:
         return 0.0
     cells = [cell for row in even[-30:] for cell in row[:30]]
     numbers = sum(looks_numeric(cell) or is_missing(cell) for cell in cells) / len(cells)
-    # Spaces occur inside ordinary cells too, so they must win clearly.
-    return len(even) / len(rows) * (1 + numbers) * (0.9 if separator == " " else 1)
+    merit = len(even) / len(rows) * (1 + numbers)
+    if separator != " ":
+        return merit
+    # Spaces occur inside ordinary cells too, so they must win clearly, and leave no "mg,1" behind.
+    joined = sum(bool(re.search("[,;|]", cell)) and not looks_numeric(cell) for cell in cells)
+    return 0.9 * merit * (1 - joined / len(cells))
 
 
 def _reader(lines: Sequence[str], separator: str, **dialect: Any) -> Any:

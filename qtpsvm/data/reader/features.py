@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from qtpsvm.arrays import Floats, Ints
-from qtpsvm.data.reader import limits, numbers
+from qtpsvm.data.reader import limits, numbers, units
 from qtpsvm.data.reader.report import quote
 from qtpsvm.data.reader.table import Table
 from qtpsvm.errors import InputError
@@ -41,7 +41,9 @@ class NumberReader:
             if values is None:
                 known = cells.drop_null()
                 kinds = pc.unique(known[:: 1 + len(known) // 500]).to_pylist()
-                if 2 * sum(map(numbers.looks_numeric, kinds)) <= len(kinds) and kinds:
+                if unit := units.usual_unit(kinds):
+                    cells = self._without_unit(name, cells, lines, unit)
+                elif 2 * sum(map(numbers.looks_numeric, kinds)) <= len(kinds) and kinds:
                     return None
                 values = self._spelt(name, cells, lines)
             # A marker of -999 stands for -999.0 too.
@@ -50,6 +52,13 @@ class NumberReader:
         if (vast := np.abs(values) > limits.LARGEST_NUMBER).any():
             raise self._refusal(name, cells, lines, vast.argmax(), "is infinite or too large")
         return values
+
+    def _without_unit(self, name: str, cells: pa.Array, lines: Ints, unit: str) -> pa.Array:
+        bare, others = units.without(cells, unit)
+        if others.true_count:
+            problem = f"is not a number in {quote(unit)}, although much of that column is"
+            raise self._refusal(name, cells, lines, numbers.mask(others).argmax(), problem)
+        return bare
 
     def _spelt(self, name: str, cells: pa.Array, lines: Ints) -> Floats:
         mark = self.mark

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from qtpsvm.data.reader.categories import identity, is_label_name
 from qtpsvm.data.reader.numbers import is_missing, looks_numeric
+from qtpsvm.data.reader.units import unit_of
 
 Row = list[str]
 MAX_TITLE_ROWS = 50
@@ -46,13 +47,21 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
         # "Year:, 2024" is half a number, but it leaves cells empty.
         return _mostly_numbers(cells) and (all(map(looks_numeric, cells)) or filled(row) >= in_use)
 
+    def could_name(row: Row) -> bool:
+        if not is_comment(row):
+            return not _is_mistyped(row, [other for other in body if other is not row], numeric)
+        # A comment can hold the names, as numpy.savetxt writes them, if their number fits.
+        # A lone # can also head a column that counts the rows.
+        lone = row[0].strip() == "#"
+        counts = [other[0].strip() for other in body if not is_comment(other)][:2]
+        return len(row) - lone == width or (lone and len(row) == width and counts == ["1", "2"])
+
     top = rows[:MAX_TITLE_ROWS]
     first = next((i for i, row in enumerate(top) if is_data(row)), len(top))
-    # A comment can hold the names, as numpy.savetxt writes them, but only if their number fits.
     named = [
         i
         for i, row in enumerate(top[:first])
-        if spans(row) and (not is_comment(row) or len(row) - (row[0].strip() == "#") == width)
+        if spans(row) and could_name(row)
         if not _mostly_numbers(row) and (abs(len(row) - width) <= 1 or i == first - 1)
     ]
     if named and first < len(top):
@@ -71,6 +80,13 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(looks_numeric, cells)) >= len(cells) > 0
+
+
+def _is_mistyped(row: Row, others: list[Row], numeric: list[int]) -> bool:
+    """Whether a row such as 'l.5, 2.S, cat' is data: near numbers, and a value of the others'."""
+    near = [cell for cell in row if 2 * sum(c in "0123456789.," for c in cell) > len(cell.strip())]
+    shared = any(a == b for other in others for a, b in zip(row, other, strict=False) if a.strip())
+    return shared and len(near) >= len(numeric) > 0
 
 
 def _within(cell: str, column: Iterable[str]) -> bool:
@@ -94,6 +110,7 @@ def _stands_out(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if not pairs:
         return not any(map(looks_numeric, row))
     new = [(c, seen) for c, seen in pairs if not (c in seen or is_missing(c) or looks_numeric(c))]
+    new = [(c, seen) for c, seen in new if not (unit_of(c) and any(map(unit_of, seen)))]
     if any(is_label_name(cell) for cell, _ in new):
         return True
     if not numeric:

@@ -27,6 +27,7 @@ def interpret(
     keep: Iterable[Column] = (),
     text: Iterable[Column] = (),
     one_hot: Iterable[Column] = (),
+    as_written: Iterable[Column] = (),
     decimal: str | None = None,
     missing: Iterable[object] = (),
     drop_incomplete: bool = False,
@@ -39,12 +40,14 @@ def interpret(
     keep             columns to use although they look like identifiers, dates or free text
     text             columns to code 0, 1, 2, ... as categories, even if they hold numbers
     one_hot          columns to turn into one 0/1 feature for each value
+    as_written       columns of text in which case counts, and NA is a value like any other
     decimal          "." or ","
     missing          further spellings of a missing value, such as -999
     drop_incomplete  leave out the rows that have a missing value
     """
     ignored, spread = _find_all(table, ignore), _find_all(table, one_hot)
-    as_text = _find_all(table, text) | spread
+    exact = _find_all(table, as_written)
+    as_text = _find_all(table, text) | spread | exact
     kept = _find_all(table, keep) | as_text
     own_markers = frozenset(str(marker).strip().lower() for marker in _several(missing))
     markers = numbers.MISSING | own_markers
@@ -55,8 +58,17 @@ def interpret(
             skipped[why] = table.lines[rows].tolist()
             used[rows] = False
 
+    def words(column: str, cells: pa.Array) -> pa.Array:
+        gaps = own_markers | {""} if column in exact else markers
+        return numbers.blank_out(pc.cast(cells, pa.string()), gaps)
+
     def categories_of(column: str, cells: pa.Array) -> Categories:
-        found = categorise(cells)
+        found = categorise(cells, column in exact)
+        if roles.hides_a_code(table.columns[column], found.values):
+            notes.append(
+                f"In {quote(column)}, 'NA' counted as missing. If it is a code like the others, "
+                "read that column as written."
+            )
         for value, others in list(found.merged.items())[:5]:
             spellings = listing(map(quote, others))
             notes.append(f"In {quote(column)}, {spellings} counted as {quote(value)}.")
@@ -68,7 +80,7 @@ def interpret(
         candidates = [column for column in table.columns if column not in ignored]
         label, doubts = roles.guess_label(table, candidates, markers)
         notes += doubts
-    labels = categories_of(label, _label_cells(label, _words(table.columns[label], markers)))
+    labels = categories_of(label, _label_cells(label, words(label, table.columns[label])))
     order = _choose_classes(label, labels, classes)
     used = np.ones(len(table.lines), dtype=bool)
     leave_out(labels.codes < 0, "without a label")
@@ -92,7 +104,7 @@ def interpret(
             leads = position == 0 and len(table.columns) > 3
             why = roles.useless_numbers(column, values[labelled], leads)
         else:
-            cells = _words(cells, markers)
+            cells = words(column, cells)
             why = roles.useless_text(column, cells)
         if why and column not in kept:
             left_out[column] = why
@@ -165,10 +177,6 @@ def _find(table: Table, wanted: object) -> str:
     )
 
 
-def _words(cells: pa.Array, markers: frozenset[str]) -> pa.Array:
-    return numbers.blank_out(pc.cast(cells, pa.string()), markers)
-
-
 def _label_cells(label: str, cells: pa.Array) -> pa.Array:
     distinct = pc.unique(pc.utf8_lower(cells.drop_null()))
     if len(distinct) > limits.MAX_CLASSES:
@@ -194,7 +202,10 @@ def _choose_classes(label: str, labels: Categories, wanted: Sequence[object] | N
     if wanted is None:
         return list(range(len(labels.values)))
     code_of = {identity(value): code for code, value in enumerate(labels.values)}
-    order = [code_of.get(identity(str(value)), -1) for value in _several(wanted)]
+    order = [
+        labels.values.index(value) if value in labels.values else code_of.get(identity(value), -1)
+        for value in map(str, _several(wanted))
+    ]
     if len(order) != 2 or order[0] == order[1] or -1 in order:
         raise InputError(
             f"Choose two different classes of {quote(label)} from "

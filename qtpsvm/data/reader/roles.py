@@ -46,11 +46,16 @@ def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tupl
     few = [name for name, found in values.items() if len(found) <= FEW_CLASSES]
     pairs = [name for name in few if len(values[name]) == 2]
     named = [name for name in values if categories.is_label_name(name)]
-    if named := [name for name in named if name in few or categories.squeeze(name) != "y"]:
+    used = [name for name in names if name in values or _has_content(table.columns[name], markers)]
+    # Beside x, or with many values, y is a coordinate.
+    coordinates = "x" in map(categories.squeeze, names)
+    if named := [
+        n for n in named if categories.squeeze(n) != "y" or (n in few and not coordinates)
+    ]:
         # Of two such names, "class" may well be a feature: a pair of values settles it.
         ranked = sorted(named, key=lambda n: (len(values[n]) > 2, categories.label_rank(n)))
-        return ranked[0], _doubt(ranked[0], ranked)
-    used = [name for name in names if name in values or _has_content(table.columns[name], markers)]
+        rivals = [] if ranked[0] in pairs else [name for name in used[-1:] if name in pairs]
+        return ranked[0], _doubt(ranked[0], ranked + rivals)
     first = [name for name in used if not _IDENTIFIER.search(name)][:1]
     last = [name for name in used[-1:] if name in few]
     worded = [
@@ -67,8 +72,9 @@ def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tupl
             "No column looks like a label, with a few values that recur. "
             f"Choose the label column from {listing(map(quote, names))}."
         )
-    sure = candidates[0] in worded and candidates[0] in pairs
-    return candidates[0], [] if sure else _doubt(candidates[0], candidates)
+    if candidates[0] in worded and candidates[0] in pairs:
+        return candidates[0], _doubt(candidates[0], [name for name in first if name in pairs])
+    return candidates[0], _doubt(candidates[0], candidates)
 
 
 def _recurring(cells: pa.Array, markers: frozenset[str]) -> int:
@@ -89,6 +95,12 @@ def _doubt(chosen: str, candidates: list[str]) -> list[str]:
     others = [quote(name) for name in dict.fromkeys(candidates) if name != chosen]
     note = f"The label was guessed to be {quote(chosen)}. It could also be {listing(others, 4)}."
     return [note] if others else []
+
+
+def hides_a_code(cells: pa.Array, values: list[str]) -> bool:
+    """Whether an NA that was taken for missing stands among codes such as EU and APAC."""
+    codes = "NA" not in values and all(re.fullmatch("[A-Z]{2,5}", value) for value in values)
+    return codes and pc.equal(pc.cast(cells, pa.string()), "NA").true_count > 0
 
 
 def useless_numbers(name: str, values: Floats, leads: bool) -> str | None:

@@ -1,6 +1,7 @@
 """Gather a stream of rows into named columns of text, accounting for every line."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -27,7 +28,11 @@ Rows = Iterable[tuple[int, Row]]  # each row with its line number
 SAMPLE_ROWS = 150
 BATCH_CELLS = 200_000
 UNNAMED = "(unnamed)"
-TOTALS = {"total", "totals", "grand total", "sum"}
+_SUMMARY = re.compile(
+    r"(?:grand )?totals?|sums?|count|means?|averages?|avg|median|min(?:imum)?|max(?:imum)?"
+    r"|variance|sd|std?\.? ?dev|std|standard deviation",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -150,6 +155,7 @@ def _fitting(
             )
 
     remarks: list[tuple[int, Row]] = []  # footnotes or totals, unless more rows follow
+    openings: Counter[str] = Counter()
     for line, row in rows:
         if "#" in row[0] and is_comment(row) and (len(row) != width or " " in row[0].strip()):
             skipped["holding a comment"].append(line)
@@ -157,14 +163,19 @@ def _fitting(
             skipped["repeating the header"].append(line)
         elif len(remarks) < MAX_TITLE_ROWS and _is_remark(row, width):
             remarks.append((line, row))
+            openings[row[0].strip().lower()] += 1
         elif len(row) == width and not remarks:
             yield line, row
         else:
             for numbered in (*remarks, (line, row)):
                 yield from fit(*numbered)
             remarks.clear()
-    if remarks:
-        skipped["below the table"] = [line for line, _ in remarks]
+    for line, row in remarks:
+        # "Average" may be a class or a category: then it recurs, in rows that are full.
+        if openings[row[0].strip().lower()] > 1 and len(row) == width and row[-1].strip():
+            yield line, row
+        else:
+            skipped["below the table"].append(line)
 
 
 def _repeats(row: Row, names: Row) -> bool:
@@ -174,7 +185,7 @@ def _repeats(row: Row, names: Row) -> bool:
 
 
 def _is_remark(row: Row, width: int) -> bool:
-    if row[0].strip(" :").lower() in TOTALS:
+    if _SUMMARY.fullmatch(row[0].strip(" :.")):
         return True
     if len(row) == width and row[-1]:
         return False
