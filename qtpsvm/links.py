@@ -150,11 +150,15 @@ class View:
         """This view with only the settings that follow the user from page to page."""
         return replace(self, texts={n: text for n, text in self.texts.items() if n in _carried()})
 
-    def figures(self) -> Iterator[Figure]:
-        """The figure as it grows, zoomed and with curves hidden as the link says."""
+    def figures(self, hurried: bool = False) -> Iterator[Figure]:
+        """The figure as it grows, zoomed and with curves hidden as the link says.
+
+        If ``hurried``, as during a drag, notes that are slow to write stay short.
+        """
         drawn = self.scene.draw(self.values)
         for figure in [drawn] if isinstance(drawn, Figure) else drawn:
-            yield replace(figure, panels=[self._as_viewed(panel) for panel in figure.panels])
+            notes = figure.notes if hurried else [note.in_full() for note in figure.notes]
+            yield replace(figure, panels=list(map(self._as_viewed, figure.panels)), notes=notes)
 
     def figure(self) -> Figure:
         """The finished figure."""

@@ -65,12 +65,18 @@ def failure(key: str, result: Result, values: Values, who: str = "The run") -> N
     sample = sample_of(values)
     if not (wrong := symptom(problem_of(sample, key, values), result)):
         return None
-    accuracy = sample.accuracy(result.x)
+    said = f"{who} {wrong}."
+    return Note(
+        said, True, sequel=lambda: _with_cause(said, key, values, sample.accuracy(result.x))
+    )
+
+
+def _with_cause(said: str, key: str, values: Values, accuracy: float | None) -> Note:
     remedy = next((r for r in _remedies(key, values) if cures(r, key, values, accuracy)), None)
     cause = remedy.cause if remedy else "A lighter penalty is no help."
     if (count := feature_count(values)) > 2:
         cause += f" The model sees only two dimensions of {count}, and other columns may do better."
-    return Note(f"{who} {wrong}. {cause}", True, [remedy.action] if remedy else [])
+    return Note(f"{said} {cause}", True, [remedy.action] if remedy else [])
 
 
 def cures(remedy: Remedy, key: str, values: Values, accuracy: float | None) -> bool:

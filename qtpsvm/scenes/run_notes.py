@@ -22,13 +22,9 @@ def notes(study: Study) -> list[Note]:
         return [_flat_start(study)]
     if run.fixed and run.result.reason != "converged":
         return [_bad_step(run, run.fixed, study.values["rule"])]
-    wrong = run.result.reason == "converged" and diagnosis.symptom(problem, run.result)
-    if wrong and (better := _better_start(study, "guess", "convex", "zero")):
-        action, F = better
-        text = f"The run {wrong}. That is only a local minimum: another start reaches F = {F:#.5g}."
-        return [Note(text, True, [action])]
     if note := diagnosis.failure("qtp", run.result, study.values):
-        return [note]
+        converged = run.result.reason == "converged"
+        return [note._replace(sequel=lambda: _blame(study, note)) if converged else note]
     if run.fixed and run.objectives.max() > 1.5 * run.objectives[0]:
         text = (
             f"L = {run.fixed.L:.2g} is too small to be safe: F shot up to "
@@ -50,6 +46,15 @@ def experiments(study: Study) -> list[Action]:
             "A tiny L, and almost no penalty to hold z back.",
         ),
     ]
+
+
+def _blame(study: Study, failure: Note) -> Note:
+    """The start, if another does better, or else whatever the diagnosis finds."""
+    if better := _better_start(study, "guess", "convex", "zero"):
+        action, F = better
+        cause = f"That is only a local minimum: another start reaches F = {F:#.5g}."
+        return Note(f"{failure.text} {cause}", True, [action])
+    return failure.in_full()
 
 
 def _better_start(study: Study, *starts: str) -> tuple[Action, float] | None:
@@ -74,7 +79,8 @@ def _flat_start(study: Study) -> Note:
     note = diagnosis.failure(
         "qtp", convex.run.result, study.values, "From the convex fit, it still"
     )
-    return note._replace(text=f"{text} {note.text}") if note else Note(f"{text} Raise θ₁.", True)
+    note = note.in_full() if note else Note("Raise θ₁.", True)
+    return note._replace(text=f"{text} {note.text}")
 
 
 def _bad_step(run: Run, fixed: Fixed, rule: str) -> Note:

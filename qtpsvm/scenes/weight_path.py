@@ -53,9 +53,12 @@ def choose_lambda(values: Values, gesture: Gesture) -> Mapping[str, str]:
 @cached(megabytes=4, key=by_sample, entries=1000)
 def _weights(sample: Sample, decoys: int, solver: str, loss: Loss, penalty: Penalty) -> Floats:
     """Each λ₁ is fitted from zero, so the path is what the estimator gives there."""
-    return train(
-        Problem(signed_rows(sample.with_decoys(decoys), sample.y), loss, penalty), solver
-    ).x[:-1]
+    return train(Problem(_rows(sample, decoys), loss, penalty), solver).x[:-1]
+
+
+@cached(megabytes=110, key=by_sample, entries=4)
+def _rows(sample: Sample, decoys: int) -> Floats:
+    return signed_rows(sample.with_decoys(decoys), sample.y)
 
 
 def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:

@@ -28,7 +28,7 @@ def replies(request: Mapping[str, Any]) -> Generator[Reply, None, None]:
             fetch(key)
     try:
         view, said = interpret(request)
-        for figure in view.figures():
+        for figure in view.figures(hurried=bool(request.get("held"))):
             yield {"screen": screen(view, figure, theme), "said": said}
     except InputError as error:
         if not {"open", "turn"} & request.keys():

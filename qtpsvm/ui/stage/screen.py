@@ -38,6 +38,7 @@ def screen(view: View, figure: Figure, theme: str) -> dict[str, Any]:
         "hidden": list(values["hide"]),
         "zoom": view.table["zoom"].write(values["zoom"]),
         "notes": [_note(note) for note in figure.notes],
+        "abridged": any(note.sequel for note in figure.notes),
         "progress": figure.progress,
         "lesson": _lesson(view),
         "figure": browser.describe(figure, theme, scale),

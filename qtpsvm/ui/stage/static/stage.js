@@ -25,7 +25,7 @@ class Stage {
     const row = (name, ...children) => el("div", { class: `qt-row ${name}` }, ...children)
     this.shown = {}
     this.talk = new Conversation({
-      context: () => ({ theme: this.theme, token: this.token }),
+      context: () => ({ theme: this.theme, token: this.token, held: this.held }),
       onReply: (reply, request) => this.heard(reply, request),
       onOnline: (online) => (this.offline.hidden = online),
     })
@@ -241,6 +241,7 @@ class Stage {
     }
     this.figure.paint(screen.figure, this.held)
     this.figure.panels.forEach(offerKeyboard)
+    if (screen.abridged && !(this.held || this.busy || this.stopped)) this.ask({}) // the notes in full
     const busy = String(this.busy || (screen.progress !== null && !this.stopped))
     if (this.node.ariaBusy !== busy) this.node.ariaBusy = busy
     document.body.classList.toggle("qt-presenting", screen.present && this.node.isConnected)
