@@ -152,8 +152,8 @@ def prepare(view: View, texts: Mapping[str, str], app: str = "") -> Work[Job]:
     return Job(view, (yield from finished(view)), texts, app)
 
 
-def finished(view: View) -> Work[Figure]:
-    for figure in view.figures():
+def finished(view: View, hurried: bool = False) -> Work[Figure]:
+    for figure in view.figures(hurried):
         if figure.progress is not None:
             yield figure.progress
     return figure

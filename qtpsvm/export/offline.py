@@ -24,7 +24,7 @@ def page(job: Job) -> Work[bytes]:
     player: dict[str, Any] | None = None
     frames = [_frame(job, job.view, job.figure)]
     if name:
-        run = yield from sweep(job, with_current=True)
+        run = yield from sweep(job, interactive=True)
         frames = [_frame(job, *pair) for pair in zip(run.views, run.figures, strict=True)]
         player = {
             "label": f"{run.setting.symbol} {run.setting.label}".strip(),

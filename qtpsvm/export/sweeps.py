@@ -26,8 +26,11 @@ class Sweep(NamedTuple):
     seconds: float
 
 
-def sweep(job: Job, with_current: bool = False) -> Work[Sweep]:
-    """``with_current`` makes the value on screen one of the stops."""
+def sweep(job: Job, interactive: bool = False) -> Work[Sweep]:
+    """If ``interactive``, the reader can rest at any stop, and the value on screen is one.
+
+    Otherwise a slider's sweep is like a drag, and has its short notes.
+    """
     view, name = job.view, job.values["sweep"]
     if not name:
         raise InputError(NOTHING_MOVES)
@@ -35,12 +38,13 @@ def sweep(job: Job, with_current: bool = False) -> Work[Sweep]:
     assert isinstance(setting, Number)
     played = name == getattr(view.scene.player, "name", None)
     stops = {each.values[name]: each for each in _stops(job, setting, played)}
-    if with_current:
+    if interactive:
         stops[view.values[name]] = view
     views, figures = [stops[value] for value in sorted(stops)], []
     for done, each in enumerate(views):
         start, end = done / len(views), (done + 1) / len(views)
-        figures.append((yield from portion(finished(each), start, end)))
+        drawing = finished(each, hurried=not (played or interactive))
+        figures.append((yield from portion(drawing, start, end)))
         yield end
     if not played:
         return Sweep(setting, views, held_still(figures), min(SWEEP_SECONDS / len(views), 1))
