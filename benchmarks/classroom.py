@@ -71,7 +71,7 @@ class Student:
     async def hear(self):
         reply = json.loads(await self.socket.recv())["message"]
         changes = reply["changes"]
-        for name in ("state", "progress"):
+        for name in ("state", "progress", "abridged"):
             if isinstance(changes, list):
                 setattr(self, name, changes[0][name])
             elif name in changes:
@@ -92,11 +92,12 @@ class Student:
         start, end = (self.random.uniform(low, high) for _ in "ab")
         grabbed = time.monotonic()
         while (sent := time.monotonic()) < grabbed + 1:
-            await self.ask(
-                {"link": link, "slide": [name, round(start + (end - start) * (sent - grabbed), 2)]}
-            )
+            position = round(start + (end - start) * (sent - grabbed), 2)
+            await self.ask({"link": link, "slide": [name, position], "held": True})
             self.waits[page].append(time.monotonic() - sent)
             await asyncio.sleep(sent + 1 / 60 - time.monotonic())
+        if self.abridged:
+            await self.ask({"link": self.state})
         await asyncio.sleep(began + 3 - time.monotonic())
 
     async def tables(self):
