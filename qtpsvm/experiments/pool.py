@@ -19,7 +19,7 @@ IDLE_SECONDS = 300
 MOST_WORKERS = 8
 """By default. Beyond this, starting another costs about as much as it saves."""
 
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
@@ -89,7 +89,7 @@ class Pool:
                 timeout=IDLE_SECONDS,
                 initializer=_settle_in,
                 initargs=(theirs, self._polite),
-                env=_ONE_THREAD,
+                env=ONE_THREAD,
             )
         with _interrupts_held():
             future: Future[Any] = self._executor.submit(function, *arguments)

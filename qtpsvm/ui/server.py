@@ -1,6 +1,7 @@
 """Setting up the server process: who may connect, and how it keeps its answers quick."""
 
 import gc
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,7 +13,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
-from qtpsvm.experiments import runner
+from qtpsvm.experiments import pool, runner
 from qtpsvm.pages import all_pages
 from qtpsvm.ui import classroom
 
@@ -40,6 +41,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # A refit in a thread must hand the interpreter back quickly to the loop that serves drags.
     sys.setswitchinterval(0.001)
     threadpool_limits(1)  # the products are small, and the cores are better spent on other users
+    # Libraries that load later read these. To call threadpool_limits again could deadlock, since
+    # it holds the dynamic loader's lock while it waits for a thread that may be importing.
+    os.environ.update(pool.ONE_THREAD)
     later = Timer(5, _warm_up)
     later.daemon = True
     later.start()
@@ -51,5 +55,4 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Load what curved boundaries need, once the first page is up."""
     import_module("sklearn.kernel_approximation")
-    threadpool_limits(1)
     gc.freeze()  # so that no later collection walks through the libraries
