@@ -88,8 +88,8 @@ def by_sample(sample: Sample, *rest: Any) -> tuple[Any, ...]:
 
 
 @cached(megabytes=110, key=by_sample)
-def rows_of(sample: Sample) -> Floats:
-    return signed_rows(sample.X, sample.y)
+def rows_of(sample: Sample, decoys: int = 0) -> Floats:
+    return signed_rows(sample.with_decoys(decoys) if decoys else sample.X, sample.y)
 
 
 @cached(megabytes=8, key=by_sample, entries=1000)

@@ -15,9 +15,9 @@ from qtpsvm.figures.model import Axis, Figure, Note, Panel
 from qtpsvm.losses import Loss
 from qtpsvm.models import MODELS
 from qtpsvm.penalty import Penalty
-from qtpsvm.problem import Problem, signed_rows
+from qtpsvm.problem import Problem
 from qtpsvm.scenes import curves, fit_snippets, plane
-from qtpsvm.scenes.fitting import by_sample, penalty_of, sample_of
+from qtpsvm.scenes.fitting import by_sample, penalty_of, rows_of, sample_of
 from qtpsvm.scenes.noise_lab import scale_note
 from qtpsvm.scenes.pacing import growing
 from qtpsvm.scenes.scene import Gesture
@@ -53,12 +53,7 @@ def choose_lambda(values: Values, gesture: Gesture) -> Mapping[str, str]:
 @cached(megabytes=4, key=by_sample, entries=1000)
 def _weights(sample: Sample, decoys: int, solver: str, loss: Loss, penalty: Penalty) -> Floats:
     """Each λ₁ is fitted from zero, so the path is what the estimator gives there."""
-    return train(Problem(_rows(sample, decoys), loss, penalty), solver).x[:-1]
-
-
-@cached(megabytes=110, key=by_sample, entries=4)
-def _rows(sample: Sample, decoys: int) -> Floats:
-    return signed_rows(sample.with_decoys(decoys), sample.y)
+    return train(Problem(rows_of(sample, decoys), loss, penalty), solver).x[:-1]
 
 
 def _figure(values: Values, sample: Sample, done: list[Floats]) -> Figure:
