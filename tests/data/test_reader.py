@@ -143,6 +143,8 @@ def test_the_header_can_be_set():
         ("x,y,side\n1,2,a\n3,4,b\n5,6,a\n7,9,b\n", "side"),
         ("x,y,colour\n1,2,red\n3,1,blue\n5,2,red\n7,3,blue\n", "colour"),
         ("x,y\n1.5,0\n3.5,1\n5.5,0\n7.5,1\n", "y"),
+        ("x,y,part\n1.5,0,train\n2.5,1,train\n3.5,0,test\n4.5,1,test\n", "y"),
+        ("x,y,xor\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "xor"),
         ("sex,Target,smokes\nm,1,y\nf,0,n\nm,0,n\nf,1,y\n", "Target"),
         ("id,sick,age\n7,y,30.5\n9,n,41\n11,n,52\n15,y,63\n", "sick"),
         ("age,sick,Remarks\n30,y,ok\n41,n,ok\n52,n,ok\n63,y,ok\n", "sick"),

@@ -47,11 +47,10 @@ def guess_label(table: Table, names: list[str], markers: frozenset[str]) -> tupl
     pairs = [name for name in few if len(values[name]) == 2]
     named = [name for name in values if categories.is_label_name(name)]
     used = [name for name in names if name in values or _has_content(table.columns[name], markers)]
-    # Beside x, or with many values, y is a coordinate.
-    coordinates = "x" in map(categories.squeeze, names)
-    if named := [
-        n for n in named if categories.squeeze(n) != "y" or (n in few and not coordinates)
-    ]:
+    # y may be a coordinate. Beside x, it is a label only if it has two values and x has more.
+    xs = [name for name in names if categories.squeeze(name) == "x"]
+    label_like = few if not xs else [] if xs[0] in pairs else pairs
+    if named := [name for name in named if name in label_like or categories.squeeze(name) != "y"]:
         # Of two such names, "class" may well be a feature: a pair of values settles it.
         ranked = sorted(named, key=lambda n: (len(values[n]) > 2, categories.label_rank(n)))
         rivals = [] if ranked[0] in pairs else [name for name in used[-1:] if name in pairs]
